@@ -1,0 +1,144 @@
+"""The forms that results take: pandas objects that show their notes, and values per row."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xl_logreg.core import Array
+from xl_logreg.errors import shorten
+from xl_logreg.table.labels import Label
+from xl_logreg.table.reader import Table
+
+Grid = list[list[Any]]
+LONGEST_TEXT = 255  # Excel fails an array that holds a longer one
+NOT_AVAILABLE = "#N/A"
+
+
+def _note_lines(attrs: Mapping[Any, Any]) -> list[str]:
+    return [f"Note: {note}" for note in attrs.get("notes", ())]
+
+
+class NotedFrame(pd.DataFrame):
+    """A DataFrame that prints `attrs["notes"]` below itself."""
+
+    def __repr__(self) -> str:
+        return "\n".join([super().__repr__(), *_note_lines(self.attrs)])
+
+    def _repr_html_(self) -> str:
+        notes = "".join(f"<p>{escape(line)}</p>" for line in _note_lines(self.attrs))
+        return self.to_html(max_rows=60) + notes
+
+
+class NotedSeries(pd.Series):  # type: ignore[type-arg]
+    """A Series that prints `attrs["notes"]` below itself."""
+
+    def __repr__(self) -> str:
+        return "\n".join([self.to_string(), *_note_lines(self.attrs)])
+
+
+def noted_table(
+    columns: Mapping[str, Any], index: "pd.Index[Any] | None", notes: Iterable[str]
+) -> pd.DataFrame:
+    frame = NotedFrame(dict(columns), index)
+    frame.attrs["notes"] = list(dict.fromkeys(notes))
+    return frame
+
+
+def noted_figures(values: Mapping[str, Any], notes: Iterable[str]) -> "pd.Series[Any]":
+    plain = [value if isinstance(value, str) else float(value) for value in values.values()]
+    series = NotedSeries(plain, pd.Index(values, name="Statistic"), name="Value")
+    series.attrs["notes"] = list(dict.fromkeys(notes))
+    return series
+
+
+def label_array(labels: Sequence[Label]) -> Array:
+    """Whole numbers as ints, so that predictions compare and print like the outcome."""
+    plain = [
+        int(v) if isinstance(v, float) and v.is_integer() and abs(v) < 1e9 else v for v in labels
+    ]
+    return np.array(
+        plain, None if len(set(map(type, plain))) == 1 and not isinstance(plain[0], str) else object
+    )
+
+
+def as_cells(values: Array) -> list[Any]:
+    """A figure that is undefined or out of range is #N/A, and None is an empty cell."""
+    if values.dtype.kind in "iuf":
+        values = values.astype(float, copy=False)
+        finite = np.isfinite(values)
+        return list(
+            (
+                values if finite.all() else np.where(finite, values.astype(object), NOT_AVAILABLE)
+            ).tolist()
+        )
+    cells: list[Any] = values.tolist()
+    return (
+        cells
+        if values.dtype == bool
+        else [cell if type(cell) is str else _as_cell(cell) for cell in cells]
+    )
+
+
+def _as_cell(value: Any) -> Any:
+    if value is None or isinstance(value, bool | str):
+        return "" if value is None else value
+    return float(value) if np.isfinite(value) else NOT_AVAILABLE
+
+
+def note_cells(notes: Sequence[str], height: int) -> list[str]:
+    """One note a row, with any that are left over sharing the last."""
+    rows = [*notes[: height - 1], "; ".join(notes[height - 1 :])]
+    return [shorten(note, LONGEST_TEXT) for note in rows] + [""] * (height - len(rows))
+
+
+def per_row(
+    table: Table,
+    columns: Mapping[str, Array],
+    missing: Array | None,
+    notes: Sequence[str] | None = None,
+) -> Any:
+    """Results take the form of x: cells that line up with a range, pandas for a frame, or arrays."""
+    source, start = table.source, table.top.start
+    if missing is not None and missing.any():
+        columns = {
+            name: np.where(
+                missing, np.nan, values if values.dtype == float else values.astype(object)
+            )
+            for name, values in columns.items()
+        }
+    if source.cells:
+        return _aligned_cells(table, columns, missing, notes)
+    below = source.height - start - table.height
+    if below:
+        columns = {name: np.r_[values, np.full(below, np.nan)] for name, values in columns.items()}
+    index = None if source.index is None else source.index[start:]
+    if notes is not None:
+        return noted_table(columns, index, notes)
+    if len(columns) > 1:
+        return pd.DataFrame(dict(columns), index)
+    ((name, values),) = columns.items()
+    return values if index is None else pd.Series(values, index, name=name)
+
+
+def _aligned_cells(
+    table: Table, columns: Mapping[str, Array], missing: Array | None, notes: Sequence[str] | None
+) -> Grid:
+    header, start = table.top
+    gaps = np.empty(0, int) if missing is None else np.flatnonzero(missing)
+    blank_rows = gaps[table.blank_rows(gaps)].tolist() if len(gaps) else []
+    filled = {name: as_cells(values) for name, values in columns.items()}
+    for cells in filled.values():
+        for row in blank_rows:
+            cells[row] = ""
+    if notes is not None:
+        filled["Note"] = note_cells(notes, table.height)
+    below = [""] * (table.source.height - start - table.height)
+    whole = [
+        [name if row == header else "" for row in range(start)] + cells + below
+        for name, cells in filled.items()
+    ]
+    grid = list(map(list, zip(*whole, strict=True)))
+    return grid[start:] if table.source.single_case else grid

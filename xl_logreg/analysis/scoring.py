@@ -1,0 +1,192 @@
+"""A model applied to rows: predictions, and the course exercise's cost, gradient and accuracy."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from xl_logreg.analysis.block import as_model
+from xl_logreg.analysis.fitting import as_problem, penalty_for
+from xl_logreg.analysis.model import Model
+from xl_logreg.analysis.options import PENALTY, SCORING, Options
+from xl_logreg.analysis.results import as_cells, label_array, per_row
+from xl_logreg.analysis.twin import twin
+from xl_logreg.core import Array
+from xl_logreg.core.objective import log_loss, probabilities, targets
+from xl_logreg.core.validation import mean_loss
+from xl_logreg.errors import LogRegError, shorten
+from xl_logreg.table.cells import is_blank
+from xl_logreg.table.labels import label_key, label_text
+from xl_logreg.table.reader import Table, read_numbers
+from xl_logreg.table.sample import Sample, cases_for_model, sample_for_model
+from xl_logreg.table.source import as_source
+
+LARGEST_SCORE = 1e307  # leaves room to subtract one class's score from another's
+
+
+@dataclass(frozen=True)
+class Scored:
+    model: Model
+    sample: Sample
+    scores: Array
+
+    @property
+    def notes(self) -> list[str]:
+        own = (note for note in self.sample.notes if not any(note in n for n in self.model.notes))
+        return [*(f"scored: {note}" for note in own), *self.model.notes]
+
+    def mean(self, values: Array) -> float:
+        return float(np.average(values, weights=self.sample.weights))
+
+    def loss(self) -> float:
+        sample = self.sample
+        return mean_loss(self.scores, sample.y, sample.weights, len(sample.classes))
+
+
+def score(model: object, x: object, y: object, options: Options) -> Scored:
+    known = as_model(model)
+    event = known.classes[1] if known.classes and len(known.classes) == 2 else None
+    if None not in (event, options.event) and label_key(options.event) != label_key(event):  # type: ignore[arg-type]
+        raise LogRegError(
+            f'The model\'s event is "{shorten(label_text(known.labels[1]))}". '
+            'To change it, give the option "event" to LOGREG_FIT.'
+        )
+    return score_sample(known, sample_for_model(known.design, known.classes, x, y, options))
+
+
+def score_sample(model: Model, sample: Sample) -> Scored:
+    scores = _finite(model.scores(sample.values, len(sample.y)), sample.table, sample.rows, None)
+    return Scored(model, sample, scores)
+
+
+def _finite(scores: Array, table: Table, rows: Array | None, missing: Array | None) -> Array:
+    if missing is not None:
+        scores[..., missing] = 0
+    if np.abs(scores).max(initial=0) < LARGEST_SCORE:
+        return scores
+    for row in np.isnan(scores).nonzero()[-1][:1]:
+        number = table.top.start + 1 + (row if rows is None else rows[row])
+        raise LogRegError(f"x, row {number}: the terms are too large to add up. Check the values.")
+    return scores.clip(-LARGEST_SCORE, LARGEST_SCORE)
+
+
+def predicted_classes(scores: Array, options: Options) -> Array:
+    if scores.ndim == 1:
+        return np.asarray(expit(scores) >= options.cut).astype(np.intp)
+    if options.cut != 0.5:
+        raise LogRegError(
+            'Option "threshold" needs two classes. With more, the likeliest is predicted; drop it.'
+        )
+    return np.asarray(probabilities(scores).argmax(axis=0))
+
+
+def _cases(model: Model, x: object, options: Options) -> tuple[Table, Array, Array | None]:
+    table, values, missing = cases_for_model(model.design, x, options.headers)
+    return table, _finite(model.scores(values, table.height), table, None, missing), missing
+
+
+@twin("headers", first="threshold")
+def predict(model: object, x: object, options: Options) -> Any:
+    """The class of each row, in the outcome's own labels. NaN for an incomplete or unknown row."""
+    known = as_model(model)
+    table, scores, missing = _cases(known, x, options)
+    labels = label_array(known.labels)[predicted_classes(scores, options)]
+    return per_row(table, {"Prediction": labels}, missing)
+
+
+@twin("headers")
+def prob(model: object, x: object, options: Options) -> Any:
+    """The event's probability for each row; a frame with a column per class for three or more."""
+    known = as_model(model)
+    table, scores, missing = _cases(known, x, options)
+    if scores.ndim == 1:
+        return per_row(table, {probability_name(known, 1): expit(scores)}, missing)
+    columns = {probability_name(known, k): row for k, row in enumerate(probabilities(scores))}
+    return per_row(table, columns, missing)
+
+
+def probability_name(model: Model, label: int) -> str:
+    return f"P({label_text(model.labels[label])})"
+
+
+@twin(*SCORING, first="threshold")
+def accuracy(model: object, x: object, y: object, options: Options) -> float:
+    """The share of the complete rows that is predicted right."""
+    scored = score(model, x, y, options)
+    return scored.mean(predicted_classes(scored.scores, options) == scored.sample.y)
+
+
+def _penalty(scored: Scored, options: Options) -> tuple[float, Array]:
+    """The penalty per observation, and its gradient for the estimated terms."""
+    slopes = scored.model.matrix[:, 1:][:, scored.model.design.estimated]
+    penalty = penalty_for(as_problem(scored.sample), options)[1] if options.lambda_ else None
+    if penalty is None:
+        return 0.0, np.zeros_like(slopes)
+    total, pull = penalty.cost_and_gradient(slopes)
+    return total / scored.sample.observations, pull / scored.sample.observations
+
+
+@twin(*PENALTY, *SCORING, first="lambda")
+def cost(model: object, x: object, y: object, options: Options) -> float:
+    """The mean log loss, plus the penalty if `lambda_` is given."""
+    scored = score(model, x, y, options)
+    return min(scored.loss() + _penalty(scored, options)[0], float(np.finfo(float).max))
+
+
+@twin(*PENALTY, *SCORING, first="lambda")
+def gradient(model: object, x: object, y: object, options: Options) -> Any:
+    """The gradient of `cost`, shaped like the model's coefficients."""
+    scored = score(model, x, y, options)
+    sample, design = scored.sample, scored.model.design
+    residuals = np.atleast_2d(log_loss(scored.scores, targets(sample.y, len(sample.classes)))[1])
+    residuals *= (1 if sample.weights is None else sample.weights) / sample.observations
+    result = np.zeros_like(scored.model.matrix)
+    result[:, 0] = residuals.sum(axis=1)
+    result[:, 1:][:, design.estimated] = residuals @ sample.matrix() + _penalty(scored, options)[1]
+    return scored.model.by_term(result, "Gradient")
+
+
+@twin()
+def sigmoid(z: object, options: Options) -> Any:
+    """1 / (1 + exp(-z)) for each value, in the shape of z."""
+    source = as_source(z)
+    result = expit(read_numbers("z", source))
+    if source.cells:
+        cells = np.array(as_cells(result.ravel()), object).reshape(result.shape)
+        for row, column in zip(*np.isnan(result).nonzero(), strict=True):
+            if source.rows and is_blank(source.rows[row][column]):
+                cells[row, column] = ""
+        return (cells.T if source.flat else cells).tolist()
+    if isinstance(z, pd.DataFrame):
+        return pd.DataFrame(result, z.index, z.columns)
+    if isinstance(z, pd.Series):
+        return pd.Series(result[:, 0], z.index, name=z.name)
+    return float(result[0, 0]) if np.isscalar(z) else result[:, 0] if source.flat else result
+
+
+@twin(first="threshold")
+def boundary(model: object, options: Options) -> tuple[float, float] | float:
+    """The intercept and slope of the second predictor on the first; for one, the cut point."""
+    known = as_model(model)
+    known.require_two_classes("The boundary")
+    design = known.design
+    is_plain = all(len(t) == 1 and t[0][1:] == (1, 0, None) for t in design.terms)
+    if not is_plain or len(design.terms) > 2:
+        raise LogRegError(
+            "The boundary is a straight line only for one or two numeric predictors, without "
+            "powers or products. Use the boundary chart for this model."
+        )
+    intercept, *slopes = known.matrix[0]
+    line = (
+        np.array([logit(options.cut) - intercept, *(-slope for slope in slopes[:-1])]) / slopes[-1]
+    )
+    if not 0 < options.cut < 1:
+        raise LogRegError("A threshold of 0 or 1 has no boundary. Use one between them.")
+    if not np.isfinite(line).all():
+        raise LogRegError(
+            f"The coefficient of {shorten(known.terms[-1])} is 0, so the boundary cannot be "
+            "solved for it. Swap the predictors, or leave that one out."
+        )
+    return float(line[0]) if len(line) == 1 else (float(line[0]), float(line[1]))

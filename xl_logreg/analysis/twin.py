@@ -1,0 +1,52 @@
+"""Turns a function of (arguments..., options) into the public twin of a worksheet function."""
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from typing import Any, TypeVar
+
+import numpy as np
+
+from xl_logreg.analysis.options import keyword, read_options
+
+Result = TypeVar("Result")
+
+
+def twin(
+    *options: str, first: str | None = None
+) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    """The options become keywords, and `first` may also follow the arguments without a name.
+
+    The twin's signature says all of that, and the catalogue reads it from there.
+    """
+    accepted = list(dict.fromkeys([first, *options] if first else options))
+
+    def decorate(compute: Callable[..., Result]) -> Callable[..., Result]:
+        arguments = [name for name in signature(compute).parameters if name != "options"]
+        positional = [*arguments, keyword(first)] if first else arguments
+        public = Signature(
+            [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in arguments]
+            + [
+                Parameter(
+                    keyword(name),
+                    Parameter.POSITIONAL_OR_KEYWORD if name == first else Parameter.KEYWORD_ONLY,
+                    default=None,
+                )
+                for name in accepted
+            ]
+        )
+
+        @wraps(compute)
+        def call(*values: Any, **keywords: Any) -> Result:
+            given = dict(zip(positional, values, strict=False)) | keywords
+            if len(given) < len(values) + len(keywords) or not given.keys() >= set(arguments):
+                public.bind(*values, **keywords)  # raises Python's usual TypeError
+            required = [given.pop(name) for name in arguments]
+            # Overflow and 0/0 are expected on the way, and are checked for where they matter.
+            with np.errstate(all="ignore"):
+                return compute(*required, options=read_options(given, accepted))
+
+        call.__signature__ = public  # type: ignore[attr-defined]
+        return call
+
+    return decorate

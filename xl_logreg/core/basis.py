@@ -1,0 +1,212 @@
+"""Working coordinates for a design matrix, so that no fit depends on a column's scale or offset.
+
+A basis has a constant, then each column that is not redundant, centred on a middle value and
+scaled to about [-1, 1]. Columns that nearly repeat one another are also made orthogonal.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import lapack, solve_triangular
+
+from xl_logreg.core import Array
+from xl_logreg.errors import LogRegError
+
+BLOCK_NUMBERS = 2**16  # a block of rows this large stays in the processor's cache
+REDUNDANT = 1e-7  # the share of a column left by those before it; R's lm uses the same
+WELL_APART = 1e-3  # above this share, cross products keep enough digits
+ROUNDING = 1e-14  # a spread this small beside the values is not data
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The map from working coefficients to the user's."""
+
+    centre: Array
+    transform: Array  # gives the coefficients of (1, x - centre)
+    kept: Array
+    redundant: dict[int, list[int]]  # each column left out, with the columns that determine it
+
+    def to_user(self, working: Array) -> Array:
+        user: Array = working @ self.transform.T
+        user[..., 0] -= user[..., 1:] @ self.centre
+        return user
+
+    def from_user(self, user: Array) -> Array:
+        centred = user.copy()
+        centred[:, 0] += user[:, 1:] @ self.centre
+        rows = np.r_[0, self.kept + 1]
+        return solve_triangular(self.transform[rows], centred[:, rows].T).T
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A working matrix held in memory, with one row per coefficient."""
+
+    frame: Frame
+    working: Array
+
+    def block(self, rows: slice | Array) -> Array:
+        return self.working[:, rows]
+
+    def scores(self, coefficients: Array, rows: slice) -> Array:
+        scores: Array = coefficients @ self.working[:, rows]
+        return scores
+
+    def sums(self, residuals: Array, rows: slice) -> Array:
+        sums: Array = residuals @ self.working[:, rows].T
+        return sums
+
+
+@dataclass(frozen=True)
+class Streamed:
+    """The same interface over the caller's own matrix, which is too tall to be worth copying."""
+
+    frame: Frame
+    x: Array
+
+    def block(self, rows: slice | Array) -> Array:
+        kept = self.frame.kept
+        block = _centred(self.x[rows], self.frame.centre)
+        if len(kept) < self.x.shape[1]:
+            block = block[np.r_[0, kept + 1]]
+        block *= self.frame.transform.max(axis=0)[:, None]
+        return block
+
+    def scores(self, coefficients: Array, rows: slice) -> Array:
+        user = self.frame.to_user(coefficients)
+        scores: Array = user[..., 1:] @ self.x[rows].T
+        scores += user[..., :1]
+        return scores
+
+    def sums(self, residuals: Array, rows: slice) -> Array:
+        total = residuals.sum(axis=-1, keepdims=True)
+        centred = residuals @ self.x[rows] - total * self.frame.centre
+        sums: Array = np.concatenate([total, centred], axis=-1) @ self.frame.transform
+        return sums
+
+
+Basis = Stored | Streamed
+
+
+def row_blocks(height: int, width: int) -> list[slice]:
+    step = max(BLOCK_NUMBERS // width, 1024)
+    return [slice(start, start + step) for start in range(0, height, step)]
+
+
+def make_basis(
+    x: Array, sample: Array | None = None, ridge: Array | None = None, *, drop: bool = True
+) -> Basis:
+    """`sample` picks rows that may stand for a tall x wherever they settle a question.
+
+    `ridge` is each column's quadratic penalty, which makes a repeated column estimable.
+    Without `drop`, only constant columns are left out and the axes stay the user's.
+    """
+    height, width = x.shape
+    few = np.sort(x[:: height // 32 + 1], axis=0)
+    centre = few[len(few) // 2]  # unlike a mean, it is not dragged away by one wild value
+    part = _centred(x if sample is None else x[sample], centre)
+    spread = np.abs(part).max(axis=1)
+    noise = ROUNDING * np.abs(centre)
+    varies = spread[1:] > noise
+    if sample is not None and not varies.all():  # the sample may have missed a rare value
+        for column in np.flatnonzero(~varies):
+            spread[column + 1] = np.abs(x[:, column] - centre[column]).max()
+        varies = spread[1:] > noise
+    if not spread.max() < np.inf:
+        raise LogRegError("A term is too large to compute. Rescale the predictors.")
+    if ridge is not None:
+        spread[1:] += np.sqrt(ridge / height)
+
+    (kept,) = varies.nonzero()
+    if len(kept) == width:
+        frame = Frame(centre, np.diag(1 / spread), kept, {})
+    else:
+        rows = np.r_[0, kept + 1]
+        constant: dict[int, list[int]] = {int(j): [] for j in np.flatnonzero(~varies)}
+        frame = Frame(centre, np.eye(width + 1)[:, rows] / spread[rows], kept, constant)
+        part, spread = part[rows], spread[rows]
+    part /= spread[:, None]
+
+    basis: Basis = Stored(frame, part) if sample is None else Streamed(frame, x)
+    # Streaming subtracts the centre after summing, which costs digits when it is far from zero.
+    if sample is not None and (np.abs(centre[kept]) > 1e4 * spread[1:]).any():
+        basis = Stored(frame, basis.block(slice(None)))
+    if not drop:
+        return basis
+    gram = part @ part.T
+    prior = np.empty((0, len(gram)))
+    if ridge is not None:
+        prior = frame.transform[1:] * np.sqrt(ridge)[:, None]
+        gram += prior.T @ prior
+    return basis if _well_apart(gram) else _disentangle(basis, height, prior)
+
+
+def _centred(x: Array, centre: Array) -> Array:
+    block = np.empty((x.shape[1] + 1, len(x)))
+    block[0] = 1
+    np.subtract(x.T, centre[:, None], out=block[1:])
+    return block
+
+
+def _well_apart(gram: Array) -> bool:
+    factor, failed = lapack.dpotrf(gram)
+    return not failed and (factor.diagonal() ** 2 / gram.diagonal()).min() > WELL_APART**2
+
+
+def _disentangle(basis: Basis, height: int, prior: Array) -> Basis:
+    """Leave out each column that those before it determine, and whiten the rest if need be."""
+    frame = basis.frame
+    blocks = row_blocks(height, prior.shape[1])
+    if isinstance(basis, Streamed) and _well_apart(
+        sum((z @ z.T for z in map(basis.block, blocks)), prior.T @ prior)
+    ):
+        return basis
+    triangle = prior
+    for rows in blocks:
+        triangle = np.linalg.qr(np.vstack([triangle, basis.block(rows).T]), mode="r")
+    independent, recipes = _independent_columns(triangle)
+    source = [-1, *frame.kept.tolist()]
+    redundant = {source[j]: [source[i] for i in used if i] for j, used in recipes.items()}
+    frame = Frame(
+        frame.centre,
+        frame.transform[:, independent],
+        frame.kept[np.array(independent[1:], int) - 1],
+        frame.redundant | redundant,
+    )
+    triangle = np.linalg.qr(triangle[:, independent], mode="r")
+    apart = _well_apart(triangle.T @ triangle)
+    if apart and isinstance(basis, Streamed):
+        return Streamed(frame, basis.x)
+    working = basis.block(slice(None))[independent]
+    if apart:
+        return Stored(frame, working)
+    whitening = solve_triangular(triangle / triangle[0, 0], np.eye(len(triangle)))
+    working = whitening.T @ working
+    # Under a penalty a whitened column may be all but empty, and must not be blown up.
+    spread = np.maximum(np.abs(working).max(axis=1), 1)
+    transform = frame.transform @ whitening / spread
+    return Stored(replace(frame, transform=transform), working / spread[:, None])
+
+
+def _independent_columns(matrix: Array) -> tuple[list[int], dict[int, list[int]]]:
+    """Gram-Schmidt in the user's order, so that the later of two twins is the one left out."""
+    units = matrix / np.linalg.norm(matrix, axis=0)
+    axes = np.empty((min(units.shape), len(units)))
+    independent: list[int] = []
+    dependent: list[int] = []
+    for index, column in enumerate(units.T):
+        known = axes[: len(independent)]
+        rest = column - (known @ column) @ known
+        rest -= (known @ rest) @ known  # a second sweep removes the first one's rounding
+        if (length := np.linalg.norm(rest)) > REDUNDANT:
+            axes[len(independent)] = rest / length
+            independent.append(index)
+        else:
+            dependent.append(index)
+    known = axes[: len(independent)]
+    shares = solve_triangular(known @ units[:, independent], known @ units[:, dependent])
+    return independent, {
+        index: [independent[i] for i in np.flatnonzero(np.abs(share) > 1e-5)]
+        for index, share in zip(dependent, shares.T, strict=True)
+    }

@@ -1,0 +1,185 @@
+"""One fit from start to finish: basis, starting point, solver, and what to do about separation."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_logreg.core import Array
+from xl_logreg.core.basis import Basis, Stored, make_basis
+from xl_logreg.core.objective import Likelihood, Objective, with_firth
+from xl_logreg.core.penalty import Penalty
+from xl_logreg.core.separation import overlap_is_proved, separating_columns
+from xl_logreg.core.solver import APPROXIMATE, Solution, minimise
+from xl_logreg.errors import LogRegError
+
+PATIENCE = 25  # Newton steps before asking whether there is an estimate to find
+ROUGH = 1e-3  # the tolerance for a starting point
+
+
+class SeparatedError(LogRegError):
+    def __init__(self, columns: list[int]) -> None:
+        super().__init__("The classes are separated.")
+        self.columns = columns
+
+
+class Problem(NamedTuple):
+    x: Array  # without a column for the intercept
+    y: Array  # class numbers from 0, each of which occurs
+    weights: Array | None  # all above zero
+    classes: int
+
+    def counts(self) -> Array:
+        if self.weights is None and self.classes == 2:  # far quicker than bincount
+            events = np.count_nonzero(self.y)
+            return np.array([len(self.y) - events, events])
+        return np.bincount(self.y, self.weights, self.classes)
+
+    def rows(self, chosen: Array, weights: Array | None) -> "Problem":
+        return Problem(self.x[chosen], self.y[chosen], weights, self.classes)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    likelihood: Likelihood
+    working: Array
+    method: str  # "mle", "firth" or "penalised"
+    separating: list[int]
+
+    @cached_property
+    def coefficients(self) -> Array:
+        """A row for each class after the first: the intercept, then a slope for each column."""
+        width = self.likelihood.shape[-1]
+        return self.likelihood.basis.frame.to_user(self.working.reshape(-1, width))
+
+    @property
+    def objective(self) -> Objective:
+        return with_firth(self.likelihood) if self.method == "firth" else self.likelihood
+
+    @property
+    def hessian_cost(self) -> float:
+        return APPROXIMATE if self.method == "firth" else _hessian_cost(self.likelihood)
+
+
+class _Start(NamedTuple):
+    coefficients: Array
+    hessian: Array | None = None
+    overlap_proved: bool = False
+
+
+def estimate(
+    problem: Problem,
+    method: str = "auto",
+    penalty: Penalty | None = None,
+    guess: Array | None = None,
+) -> Estimate:
+    """`guess` is a penalised fit's starting point, in the form of `Estimate.coefficients`."""
+    sample = _sample(problem)
+    basis = make_basis(
+        problem.x,
+        sample,
+        None if penalty is None else penalty.ridge,
+        drop=penalty is None or not penalty.lasso.any(),
+    )
+    likelihood = Likelihood.of(basis, problem.y, problem.weights, problem.classes)
+    counts = problem.counts()
+    null = np.zeros((problem.classes - 1, likelihood.shape[-1]))
+    null[:, 0] = np.log(counts[1:] / counts[0])
+    start = _Start(null.ravel())
+    if guess is not None:
+        start = _Start(basis.frame.from_user(guess).ravel())
+    elif sample is not None:
+        start = _start_from_sample(problem, basis, sample, start.coefficients, penalty)
+    cost = _hessian_cost(likelihood)
+
+    if penalty is not None:
+        solution = penalty.minimise(likelihood, basis.frame, *start[:2], hessian_cost=cost)
+        return _finish(likelihood, solution, "penalised", [])
+
+    solution = minimise(
+        likelihood, start.coefficients, hessian=start.hessian, hessian_cost=cost, max_steps=PATIENCE
+    )
+    separating = []
+    if not (start.overlap_proved or overlap_is_proved(likelihood, solution)):
+        kept = basis.frame.kept
+        found = separating_columns(problem.x[:, kept], problem.y, problem.classes)
+        separating = kept[found].tolist()
+    if separating and (method == "mle" or problem.classes > 2):
+        raise SeparatedError(separating)
+    if separating or method == "firth":
+        begin = null.ravel() if separating else solution.coefficients
+        solution = minimise(with_firth(likelihood), begin, hessian_cost=APPROXIMATE, max_steps=2000)
+        return _finish(likelihood, solution, "firth", separating)
+    if not solution.converged:
+        solution = minimise(likelihood, solution.coefficients)
+    return _finish(likelihood, solution, "mle", [])
+
+
+def converged(solution: Solution) -> Solution:
+    if not solution.converged:
+        raise LogRegError(
+            "The fit did not converge. Look for extreme values and for predictors that nearly "
+            'repeat one another, or set "lambda" to 1 and "standardize" to TRUE.'
+        )
+    return solution
+
+
+def _finish(likelihood: Likelihood, solution: Solution, method: str, found: list[int]) -> Estimate:
+    result = Estimate(likelihood, converged(solution).coefficients, method, found)
+    if not np.isfinite(result.coefficients).all():
+        raise LogRegError("A coefficient is too large to store. Rescale the predictors.")
+    return result
+
+
+def _hessian_cost(likelihood: Likelihood) -> float:
+    """In gradients, roughly. On small data the Python around a step costs more than either."""
+    width, size = likelihood.shape[-1], 1 if len(likelihood.shape) == 1 else likelihood.shape[0]
+    if len(likelihood.blocks) * size == 1 and width < 30:
+        return 0
+    return 1.5 + size * width / 20
+
+
+def _sample(problem: Problem) -> Array | None:
+    """Rows for a first fit to tall data. Rare classes, which say the most, get an equal share."""
+    height, width = problem.x.shape
+    size = max(2000, 30 * width * (problem.classes - 1), height // 32)
+    if height < 5 * size:
+        return None
+    generator = np.random.default_rng(0)
+    chosen = []
+    for label in range(problem.classes):
+        (rows,) = (problem.y == label).nonzero()
+        share = min(size // problem.classes, len(rows))
+        # One row from each stretch: spread evenly, yet deaf to any period in the data.
+        spots = (np.arange(share) + generator.random(share)) * (len(rows) / share)
+        chosen.append(rows[np.minimum(spots.astype(int), len(rows) - 1)])
+    return np.concatenate(chosen)
+
+
+def _start_from_sample(
+    problem: Problem, basis: Basis, sample: Array, null: Array, penalty: Penalty | None
+) -> _Start:
+    """A sample can miss a rare level or be separated, so it only ever gives a starting point.
+
+    But where a sample of full rank overlaps, so does any table that contains it.
+    """
+    y = problem.y[sample]
+    weights = np.ones(len(y)) if problem.weights is None else problem.weights[sample]
+    weights = weights * (problem.counts() / np.bincount(y, weights))[y]
+    likelihood = Likelihood.of(
+        Stored(basis.frame, basis.block(sample)), y, weights, problem.classes
+    )
+    if penalty is None:
+        solution = minimise(likelihood, null, tolerance=ROUGH, max_steps=12)
+        if overlap_is_proved(likelihood, solution):
+            return _Start(solution.coefficients, solution.point.hessian, True)
+        # A ridge of a few rows' weight gives an answer where the sample alone has none.
+        spread = 1 / np.abs(basis.frame.transform[1:]).max(axis=1, initial=1e-100)
+        steady = Penalty(spread**2 * weights.mean() / 10, np.zeros(len(spread)))
+        solution = steady.minimise(likelihood, basis.frame, null, tolerance=ROUGH)
+        return _Start(solution.coefficients if solution.converged else null)
+    solution = penalty.minimise(likelihood, basis.frame, null, tolerance=ROUGH)
+    if not solution.converged:
+        return _Start(null)
+    return _Start(solution.coefficients, likelihood(solution.coefficients, True).hessian)

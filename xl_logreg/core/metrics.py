@@ -1,0 +1,72 @@
+"""How well scores rank and predict two classes. Ties and weights are exact."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xl_logreg.core import Array
+
+
+def ratio(top: Array | float, bottom: Array | float) -> Array:
+    """NaN, never zero, where the figure is undefined."""
+    return np.asarray(top / np.where(bottom == 0, np.nan, bottom))
+
+
+def count_pairs(actual: Array, predicted: Array, weights: Array | None, classes: int) -> Array:
+    cells = actual.astype(int) * classes + predicted
+    return np.bincount(cells, weights, classes**2).reshape(classes, classes).astype(float)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The distinct scores from the highest down, with the weight of each class at each."""
+
+    scores: Array
+    events: Array
+    others: Array
+
+    @classmethod
+    def of(cls, scores: Array, y: Array, weights: Array | None) -> "Ranking":
+        distinct, group = np.unique(-scores, return_inverse=True)
+        counts = np.bincount(2 * group + y, weights, 2 * len(distinct)).astype(float)
+        return cls(-distinct, counts[1::2], counts[::2])
+
+    def rates(self) -> tuple[Array, Array]:
+        """The false and true positive rates, calling each score and those above it an event."""
+        others, events = self.others.cumsum(), self.events.cumsum()
+        return ratio(others, others[-1]), ratio(events, events[-1])
+
+    def auc(self) -> tuple[float, float]:
+        """The area under the ROC curve, and DeLong's standard error."""
+        events, others = self.events.sum(), self.others.sum()
+        false_rate, true_rate = self.rates()
+        beaten = 1 - false_rate + ratio(self.others, 2 * others)
+        beating = true_rate - ratio(self.events, 2 * events)
+        area = float(ratio(self.events @ beaten, events))
+        if min(events, others) <= 1:
+            return area, np.nan
+        variance = self.events @ (beaten - area) ** 2 / (events * (events - 1))
+        variance += self.others @ (beating - area) ** 2 / (others * (others - 1))
+        return area, float(np.sqrt(variance))
+
+    def outline(self, points: int) -> Array:
+        """Indices of at most `points` scores, evenly spread along the ROC curve."""
+        if len(self.scores) <= points:
+            return np.arange(len(self.scores))
+        length = np.nansum(self.rates(), axis=0)
+        return np.unique(np.searchsorted(length, np.linspace(0, length[-1], points)))
+
+    def gains(self, shares: Array) -> Array:
+        """Events among the top shares of rows. A tie across a cut is split in proportion."""
+        seen = np.r_[0, (self.events + self.others).cumsum()]
+        return np.asarray(np.interp(shares * seen[-1], seen, np.r_[0, self.events.cumsum()]))
+
+    def quantile_groups(self, groups: int) -> Array:
+        """Each score's group, from 0 for the lowest, cut at R's default quantiles.
+
+        Tied scores share a group, so there may be fewer groups than were asked for.
+        """
+        seen = (self.events + self.others)[::-1].cumsum()
+        positions = np.floor((seen[-1] - 1) * np.arange(1, groups) / groups + 1e-9)
+        last_of_group = np.unique(np.searchsorted(seen, positions, side="right"))
+        return np.searchsorted(last_of_group, np.arange(len(seen)))[::-1]

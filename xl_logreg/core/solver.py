@@ -1,0 +1,120 @@
+"""The one solver: Newton's method with a line search.
+
+Where a Hessian is dear, the last one is kept and corrected by BFGS for as long as that is the
+cheaper way to finish. The gradient is always exact, so the answer is the same either way.
+"""
+
+from math import inf, log
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from xl_logreg.core import Array
+from xl_logreg.core.lasso import lasso_step
+from xl_logreg.core.objective import Objective, Point
+
+TOLERANCE = 1e-10  # the error left in a coefficient, relative to 1 + its size
+ROUNDING_FLOOR = 1e-6  # steps below this that stop shrinking are rounding noise
+APPROXIMATE = inf  # the `hessian_cost` of an objective whose Hessian is only a first guess
+
+
+class Solution(NamedTuple):
+    coefficients: Array
+    converged: bool
+    point: Point  # the last evaluation, one `step` before the coefficients
+    step: Array
+
+
+def minimise(
+    objective: Objective,
+    start: Array,
+    *,
+    hessian: Array | None = None,
+    hessian_cost: float = 0,
+    l1: Array | None = None,
+    tolerance: float = TOLERANCE,
+    max_steps: int = 300,
+) -> Solution:
+    """Minimise objective + sum(l1 * |coefficients|).
+
+    `hessian` is a guess to begin with, and `hessian_cost` the price of a fresh one in gradients.
+    """
+    coefficients, step = start, start
+    point = objective(start, hessian is None)
+    previous = 0.0
+    for _ in range(max_steps):
+        fresh = point.hessian is not None
+        hessian = point.hessian if fresh else hessian
+        assert hessian is not None
+        if l1 is None:
+            _, step, singular = lapack.dposv(hessian, -point.gradient)
+        else:
+            step, singular = lasso_step(hessian, point.gradient, coefficients, l1), 0
+        size = inf if singular else float((np.abs(step) / (np.abs(coefficients) + 1)).max())
+        rate = size / previous if previous else 1.0
+        quadratic = fresh and hessian_cost != APPROXIMATE and l1 is None
+        error_left = 3 * size * size if quadratic else size * min(rate, 1)
+        if error_left <= tolerance or (fresh and size < ROUNDING_FLOOR and 0 < previous <= size):
+            return Solution(coefficients + step, True, point, step)
+
+        refresh = _worth_a_hessian(hessian_cost, size, rate if previous else 0, fresh, tolerance)
+        found = _line_search(objective, coefficients, point, step, l1, refresh, size)
+        if found is None:
+            if fresh:
+                break
+            point = objective(coefficients, True)
+            continue
+        length, moved, arrival = found
+        if not refresh:
+            hessian = _bfgs(hessian, moved - coefficients, arrival.gradient - point.gradient)
+        coefficients, point, previous = moved, arrival, min(size * length, 1)
+    return Solution(coefficients, False, point, step)
+
+
+def _worth_a_hessian(cost: float, size: float, rate: float, fresh: bool, tolerance: float) -> bool:
+    if not cost:
+        return True
+    if cost == APPROXIMATE:
+        return size > 0.5 or (size < ROUNDING_FLOOR and rate >= 1)
+    if size > 0.1:  # the curvature is still changing fast
+        return rate > 0.5 or (fresh and cost < 4)
+    if fresh or not rate:
+        return False
+    return rate >= 1 or log(tolerance / size) / log(rate) > cost + 4
+
+
+def _line_search(
+    objective: Objective,
+    coefficients: Array,
+    point: Point,
+    step: Array,
+    l1: Array | None,
+    with_hessian: bool,
+    size: float,
+) -> tuple[float, Array, Point] | None:
+    """Halve the step until the cost falls by a fair part of what the slope promises."""
+    if not size < inf:
+        return None
+    length, moved = 1.0, coefficients + step
+    cost, slope = point.cost, point.gradient @ step
+    if l1 is not None:
+        cost += l1 @ np.abs(coefficients)
+        slope += l1 @ (np.abs(moved) - np.abs(coefficients))
+    cost += 1e-11 * abs(cost)  # near the minimum, the gain is lost in rounding
+    while length * size > 1e-14:
+        arrival = objective(moved, with_hessian)
+        reached = arrival.cost if l1 is None else arrival.cost + l1 @ np.abs(moved)
+        if reached <= cost + 1e-4 * length * slope:
+            return length, moved, arrival
+        length /= 2
+        moved = coefficients + length * step
+    return None
+
+
+def _bfgs(hessian: Array, step: Array, change: Array) -> Array:
+    expected = hessian @ step
+    seen, assumed = change @ step, expected @ step
+    if not (seen > 0 and assumed > 0):
+        return hessian
+    return hessian + np.outer(change / seen, change) - np.outer(expected / assumed, expected)

@@ -1,0 +1,1 @@
+"""What every spreadsheet host shares: the catalogue, calls from cells, and native formulas."""

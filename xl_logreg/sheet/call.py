@@ -1,0 +1,123 @@
+"""A call from a cell: cells become a twin's arguments, and its result becomes cells."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xl_logreg.analysis.block import write_block
+from xl_logreg.analysis.model import Model
+from xl_logreg.analysis.options import CROSS_VALIDATED, option_name
+from xl_logreg.analysis.results import LONGEST_TEXT, Grid, as_cells, note_cells
+from xl_logreg.errors import LogRegError, explain, shorten
+from xl_logreg.sheet.catalogue import FUNCTIONS, Function
+from xl_logreg.table.cells import ErrorCell, is_blank, read_cell
+from xl_logreg.table.labels import label_key, label_text
+from xl_logreg.table.source import Cells
+from xl_logreg.table.spelling import looks_numeric
+
+FAILED = "#VALUE!"
+_SETTINGS_HEADERS = ("option", "options", "setting", "settings", "name")
+
+
+def call(name: str, values: Sequence[object]) -> Grid:
+    """Never raises: a failure is an error cell with its message beside it."""
+    function = FUNCTIONS[name]
+    count = len(function.arguments)
+    try:
+        if len(values) < count:
+            raise LogRegError(f"An argument is missing. Write {function.usage}.")
+        arguments = [
+            Cells(value) if argument in ("x", "z") else _single(value)
+            for argument, value in zip(function.arguments, values, strict=False)
+        ]
+        options = read_pairs(values[count:], function.options, function.first_option)
+        return to_grid(function.twin(*arguments, **options), function)
+    except Exception as error:
+        return [[FAILED, shorten(explain(error), LONGEST_TEXT)]]
+
+
+def _single(value: Any) -> Any:
+    """Calc passes one cell as a range of one."""
+    while isinstance(value, tuple | list) and len(value) == 1:
+        value = value[0]
+    return value
+
+
+def read_pairs(
+    values: Sequence[object], accepted: Sequence[str], first: str | None
+) -> dict[str, object]:
+    """A settings range may drive a whole sheet, so it may hold other functions' options too."""
+    typed: dict[str, object] = {}
+    shared: dict[str, object] = {}
+    remaining = iter(values)
+    for position, value in enumerate(remaining):
+        cell = read_cell(single := _single(value))
+        if isinstance(single, tuple | list):
+            for name, setting in _settings(value):
+                _put(shared, name, setting)
+        elif cell is None:
+            continue
+        elif isinstance(cell, ErrorCell):
+            raise LogRegError(f"An option is {cell.name}. Correct the cell that it refers to.")
+        elif isinstance(cell, str) and not (
+            looks_numeric(cell) or label_key(cell) == CROSS_VALIDATED
+        ):
+            name = option_name(cell)
+            if (setting := next(remaining, Ellipsis)) is Ellipsis:
+                raise LogRegError(f'Option "{name}" has no value. Put one after its name.')
+            _put(typed, name, _single(setting))
+        elif first and not position:
+            typed[first] = single
+        else:
+            raise LogRegError(
+                f"{shorten(label_text(cell))} needs an option's name before it, "
+                f'as in "{accepted[0] if accepted else "name"}", value.'
+            )
+    return {name: value for name, value in shared.items() if name in accepted} | typed
+
+
+def _put(options: dict[str, object], name: str, value: object) -> None:
+    if name in options:
+        raise LogRegError(f'Option "{name}" is given twice. Remove one.')
+    options[name] = value
+
+
+def _settings(block: Any) -> Iterator[tuple[str, object]]:
+    rows = block if block and isinstance(block[0], tuple | list) else [block]
+    if any(len(row) != 2 for row in rows):
+        raise LogRegError(
+            "A range of settings needs two columns: names, then values. "
+            'For a column of weights, put "weights" before it.'
+        )
+    for index, (name, value) in enumerate(row for row in rows if not all(map(is_blank, row))):
+        cell = read_cell(name)
+        if not isinstance(cell, str):
+            raise LogRegError("A value in the settings range has no name to its left. Add one.")
+        if index or label_key(cell) not in _SETTINGS_HEADERS:
+            yield option_name(cell.removesuffix(":")), value
+
+
+def to_grid(result: Any, function: Function) -> Grid:
+    if isinstance(result, list):
+        return result
+    if isinstance(result, Model):
+        return write_block(result)
+    if not isinstance(result, pd.Series | pd.DataFrame):
+        return [as_cells(np.array(result, object, ndmin=1))]
+    if function.bare:
+        return [as_cells(row) for row in pd.DataFrame(result).to_numpy()]
+    header, *rows = table_cells(result)
+    notes = result.attrs["notes"]
+    rows += [[""] * len(header) for _ in range(min(len(notes), 8) - len(rows))]
+    beside = note_cells(notes, len(rows))
+    return [[*header, "Note"], *([*row, note] for row, note in zip(rows, beside, strict=True))]
+
+
+def table_cells(result: "pd.Series[Any] | pd.DataFrame") -> Grid:
+    frame = pd.DataFrame(result)
+    frame = frame.reset_index() if frame.index.names[0] else frame
+    columns = [as_cells(column.to_numpy()) for _, column in frame.items()]
+    rows = [frame.columns.tolist(), *zip(*columns, strict=True)]
+    return [[shorten(c, LONGEST_TEXT) if isinstance(c, str) else c for c in row] for row in rows]

@@ -1,0 +1,221 @@
+"""The worksheet functions. Every host's wrappers, the help and the reference page come from here.
+
+A function's name, arguments and options are those of its Python twin.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from inspect import Parameter, signature
+from typing import Any
+
+from xl_logreg.analysis import effects, evaluation, fitting, inference, scoring, validation
+from xl_logreg.analysis.options import FITTING, option_name
+from xl_logreg.sheet.formula import formula
+
+CATEGORY = "Logistic regression"
+ARGUMENTS = {
+    "x": "The predictors, one in each column, with or without a header row.",
+    "y": "The outcome: one column with the same rows as x.",
+    "model": "The whole result of LOGREG_FIT, or a row or column of coefficients, intercept first.",
+    "z": "A number or a range of numbers.",
+    "first_cell": 'The address of the first predictor of a row, as text, such as "A2".',
+}
+
+
+@dataclass(frozen=True)
+class Function:
+    twin: Callable[..., Any]
+    help: str
+    example: str  # its arguments, for data in A1:C101 and the model in E1:G4
+    reading: str
+    bare: bool = False  # numbers only, to line up beside the block
+
+    @cached_property
+    def name(self) -> str:
+        return f"LOGREG_{self.twin.__name__.upper()}"
+
+    @cached_property
+    def _parameters(self) -> list[Parameter]:
+        return list(signature(self.twin).parameters.values())
+
+    @cached_property
+    def arguments(self) -> list[str]:
+        return [p.name for p in self._parameters if p.default is p.empty]
+
+    @cached_property
+    def options(self) -> list[str]:
+        return [option_name(p.name) for p in self._parameters[len(self.arguments) :]]
+
+    @cached_property
+    def first_option(self) -> str | None:
+        after = self._parameters[len(self.arguments) :]
+        return self.options[0] if after and after[0].kind != Parameter.KEYWORD_ONLY else None
+
+    @property
+    def usage(self) -> str:
+        first = [f"[{self.first_option}]"] if self.first_option else []
+        return f"{self.name}({', '.join(self.arguments + first)})"
+
+    @property
+    def formula(self) -> str:
+        return f"={self.name}({self.example})"
+
+    @property
+    def option_list(self) -> str:
+        if not set(FITTING) <= set(self.options):
+            return ", ".join(self.options)
+        return ", ".join(
+            [*(name for name in self.options if name not in FITTING), "the fitting options"]
+        )
+
+    @property
+    def argument_help(self) -> dict[str, str]:
+        """For the function wizard, whose texts stop at 255 characters."""
+        texts = {name: ARGUMENTS[name] for name in self.arguments}
+        if self.options:
+            lone = f" A lone number is {self.first_option}." if self.first_option else ""
+            texts["options"] = f"Name, value pairs: {', '.join(self.options)}.{lone}"
+        return texts
+
+
+_DATA = "A1:B101, C1:C101"
+_SCORED = f"E1:G4, {_DATA}"
+
+FUNCTIONS = {
+    function.name: function
+    for function in (
+        Function(
+            fitting.fit,
+            "Fits a logistic regression and returns the model block, which other functions read.",
+            _DATA,
+            "A coefficient is the change in the log odds of the event for one more unit of its "
+            "term. The notes say what was left out or corrected.",
+        ),
+        Function(
+            scoring.predict,
+            "Predicts the class of each row, in the outcome's own labels.",
+            "E1:G4, A1:B101",
+            "A row gets the event when its probability is at least the threshold, and #N/A if it "
+            "has a missing value or a level that the model never saw.",
+        ),
+        Function(
+            scoring.cost,
+            "The mean log loss, plus the penalty if lambda is given.",
+            _SCORED,
+            "Lower is better. Tossing a coin costs 0.693.",
+        ),
+        Function(
+            scoring.accuracy,
+            "The share of rows that the model predicts right, from 0 to 1.",
+            _SCORED,
+            "Compare it with the share of the commonest class, which guessing alone achieves.",
+        ),
+        Function(
+            scoring.prob,
+            "The probability of the event for each row; a column per class for three or more.",
+            "E1:G4, {45,85}",
+            "0.78 means that about 78 in 100 such cases have the event.",
+        ),
+        Function(
+            scoring.gradient,
+            "The gradient of the cost, with a row for each term of the model.",
+            f"{{0,0,0}}, {_DATA}",
+            "Raising a coefficient whose gradient is negative lowers the cost. At the fit, all "
+            "are zero.",
+            bare=True,
+        ),
+        Function(
+            scoring.sigmoid,
+            "The logistic function 1/(1+EXP(-z)) of each cell.",
+            "{-2,0,2}",
+            "It turns log odds into a probability: 0 becomes 0.5.",
+        ),
+        Function(
+            scoring.boundary,
+            "The decision boundary: intercept and slope for two predictors, the cut point for one.",
+            "E1:G4",
+            "On the line second = intercept + slope * first, the probability equals the threshold.",
+        ),
+        Function(
+            inference.summary,
+            "For each term: coefficient, standard error, z, p, and odds ratio with its interval.",
+            f'{_DATA}, "interval", "profile"',
+            "An odds ratio of 1.2 means 20% higher odds per unit. If its interval excludes 1, "
+            "chance is an unlikely explanation.",
+        ),
+        Function(
+            inference.stats,
+            "Row counts, log-likelihood, deviances, AIC, BIC, pseudo-R2 and the overall test.",
+            _DATA,
+            "A small p says that the predictors beat having none. Between models of the same rows, "
+            "prefer the lower AIC.",
+        ),
+        Function(
+            inference.anova,
+            "For each predictor: the likelihood-ratio test for dropping it, and its (G)VIF.",
+            _DATA,
+            "A small p says that the predictor adds something to the others. With one df, a GVIF "
+            "above 5 says that it largely repeats them.",
+        ),
+        Function(
+            effects.effects,
+            "Average marginal effects on the probability, with standard errors and intervals.",
+            _DATA,
+            "0.01 means one percentage point more, on average, per unit of a number or against "
+            "a category's reference level.",
+        ),
+        Function(
+            effects.diagnostics,
+            "For each row: probability with its interval, residuals, leverage and Cook's distance.",
+            _DATA,
+            "A deviance residual beyond 2 either way marks a surprising row. The largest Cook's "
+            "distances mark the rows that sway the fit most.",
+        ),
+        Function(
+            evaluation.metrics,
+            "Accuracy and its baseline, precision, recall, specificity, F1, MCC, AUC, KS, Brier "
+            "score, log loss and the best threshold.",
+            f"{_SCORED}, 0.3",
+            "AUC is the chance that an event outranks a non-event: 0.5 is guessing, 1 is perfect.",
+        ),
+        Function(
+            evaluation.confusion,
+            "Counts of actual against predicted classes.",
+            _SCORED,
+            "The diagonal holds the right predictions, and each other cell one kind of mistake.",
+        ),
+        Function(
+            evaluation.roc,
+            "The ROC curve: threshold, false and true positive rates, and precision.",
+            _SCORED,
+            "Chart the true against the false positive rate. The nearer the top left, the better.",
+        ),
+        Function(
+            evaluation.calibration,
+            "Predicted against observed rates by group, and the Hosmer-Lemeshow test.",
+            f"{_SCORED}, 5",
+            "The two rates should be close in every group. A small p says that they are not.",
+        ),
+        Function(
+            evaluation.lift,
+            "Gains and lift by decile, from the highest probabilities down.",
+            _SCORED,
+            "A cumulative gain of 0.4 in group 2 means that the top 20% of rows hold 40% of the "
+            "events.",
+        ),
+        Function(
+            validation.cv,
+            "Cross-validated accuracy, AUC and log loss, with their spread and a baseline.",
+            f"{_DATA}, 5",
+            "Expect these figures on new rows. The baseline ignores the predictors.",
+        ),
+        Function(
+            formula,
+            "The text of a plain formula for the event's probability, which needs no add-in.",
+            'E1:G4, "A2"',
+            "Paste it as a formula and fill down. It expects the predictors side by side, in the "
+            "order of the model block.",
+        ),
+    )
+}

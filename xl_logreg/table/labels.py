@@ -1,0 +1,125 @@
+"""When two names or labels are the same, how they sort, and which outcome is the event."""
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from xl_logreg.errors import LogRegError, listing, nearest, shorten
+
+Label = str | float | bool
+
+# A cell of an array holds 255 characters, and a term may need two labels.
+LONGEST_LABEL = 100
+NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms to ASCII
+_PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\0\ufeff\u200b"
+_CLIPPED = re.compile(r"…[0-9a-f]{8}\Z")
+_TRUTHS = {"true": "1", "false": "0"}
+
+_AFFIRMATIVE = re.compile(
+    r"1|y|yes|t|ja|oui|s[ií]|sim|pass(ed)?|success|pos(itive)?|admit(ted)?|accept(ed)?"
+    r"|approved?|won|win|present|case"
+)
+_NEGATIVE = re.compile(
+    r"0|n|no|f|nein|nee|non|n[aã]o|none|fail(ed|ure)?|neg(ative)?|reject(ed)?|denied|declined"
+    r"|lost|loss|absent|control|(no|not|non|never|without|did not|didn't)[ _.-].+"
+)
+_NEGATING_PREFIXES = ("not", "no", "non", "un", "in", "dis")
+
+
+def trim(text: str) -> str:
+    return text.strip(_PADDING)
+
+
+def label_text(label: Label) -> str:
+    if isinstance(label, str):
+        return label
+    if isinstance(label, bool):
+        return "TRUE" if label else "FALSE"
+    return repr(float(label) + 0.0).removesuffix(".0")
+
+
+def label_key(label: Label) -> str:
+    """Equal for labels that differ only in case, spacing or the way an accent is stored.
+
+    TRUE is 1, because Calc passes it that way.
+    """
+    return _text_key(label) if isinstance(label, str) else label_text(float(label))
+
+
+@lru_cache(maxsize=4096)
+def _text_key(text: str) -> str:
+    folded = unicodedata.normalize("NFC", trim(text).translate(NARROW).casefold())
+    folded = " ".join(folded.split())
+    if clipped := _CLIPPED.search(folded):
+        return clipped.group()
+    if len(folded) > LONGEST_LABEL:
+        return f"…{zlib.crc32(folded.encode(errors='surrogatepass')):08x}"
+    return _TRUTHS.get(folded, folded)
+
+
+def tidy(text: str) -> str:
+    """The text as it is shown. A very long one ends in a checksum that keeps its identity."""
+    text = unicodedata.normalize("NFC", trim(text))
+    if len(text) <= LONGEST_LABEL:
+        return text
+    key = _text_key(text)
+    return text[: LONGEST_LABEL - len(key)] + key if _CLIPPED.fullmatch(key) else key
+
+
+def sort_key(label: Label) -> tuple[bool, float, str]:
+    return (True, 0, label_key(label)) if isinstance(label, str) else (False, label, "")
+
+
+def leaning(label: Label, other: Label = "") -> int:
+    """1 for a label that says yes, -1 for one that says no or negates `other`, else 0."""
+    key, other_key = label_key(label), label_key(other)
+    if _NEGATIVE.fullmatch(key) or (
+        other_key and key in [p + other_key for p in _NEGATING_PREFIXES]
+    ):
+        return -1
+    return 1 if _AFFIRMATIVE.fullmatch(key) else 0
+
+
+def event_last(first: Label, second: Label) -> list[Label]:
+    """For two labels in sorted order: the affirmative one is the event, else the later."""
+    if isinstance(second, str) and leaning(first, second) > leaning(second, first):
+        return [second, first]
+    return [first, second]
+
+
+def find_label(wanted: Label, labels: Sequence[Label], place: str) -> int:
+    keys = [label_key(label) for label in labels]
+    if label_key(wanted) not in keys:
+        known = listing([label_text(label) for label in labels])
+        raise LogRegError(
+            f'{place}: there is no "{shorten(label_text(wanted))}". Use one of {known}.'
+        )
+    return keys.index(label_key(wanted))
+
+
+def split_names(text: str, names: Iterable[str], separators: str, option: str) -> list[list[str]]:
+    """Read "A*B; C" as [[A, B], [C]]: a semicolon or a comma ends a group.
+
+    Names may themselves hold separators, so the longest run that is a name wins.
+    """
+    known = {label_key(name): name for name in names}
+    pieces = re.split(f"([{re.escape(separators)}])", text)
+    groups: list[list[str]] = [[]]
+    start = 0
+    while start < len(pieces):
+        ends = range(min(len(pieces), start + 2 * LONGEST_LABEL + 1), start, -2)
+        runs = ((end, label_key("".join(pieces[start:end]))) for end in ends)
+        end, key = next((run for run in runs if run[1] in known), (start + 1, ""))
+        if key:
+            groups[-1].append(known[key])
+        elif unknown := trim(pieces[start]):
+            raise LogRegError(
+                f'Option "{option}": there is no column "{shorten(unknown)}". '
+                f'Did you mean "{shorten(nearest(unknown, known.values()))}"?'
+            )
+        if pieces[end : end + 1] in ([";"], [","]):
+            groups.append([])
+        start = end + 1
+    return [group for group in groups if group]

@@ -1,0 +1,114 @@
+"""The outcome column: its classes, and which of two is the event."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xl_logreg.errors import LogRegError, listing, shorten
+from xl_logreg.table import Array
+from xl_logreg.table.column import MISSING, UNKNOWN, Column
+from xl_logreg.table.labels import Label, event_last, find_label, label_text, leaning
+from xl_logreg.table.spelling import MISSING_WORDS
+
+MOST_CLASSES = 50
+MOST_ARBITRARY_CODES = 10
+
+
+def outcome_labels(column: Column) -> tuple[Array, list[Label]]:
+    """Here "NA" is a missing outcome, unless it is one of just two labels."""
+    codes, labels = column.as_labels()
+    if column.codes is not None and len(labels) > 2:
+        gaps = [i for i, label in enumerate(labels) if str(label).casefold() in MISSING_WORDS]
+        codes = np.where(np.isin(codes, gaps), MISSING, codes)
+    return codes, labels
+
+
+def check_classes(
+    column: Column, codes: Array, rows: Array | None, classes: list[Label], weights: Array | None
+) -> None:
+    """`codes` are for the rows used, which are `rows` of the column."""
+    name = shorten(column.name)
+    if len(classes) == 1:
+        raise LogRegError(
+            f'{name}: every row used has the outcome "{shorten(label_text(classes[0]))}". '
+            "A fit needs two classes; check the range and the blanks."
+        )
+    if len(classes) == 2:
+        return
+
+    def refuse(label: int, problem: str) -> None:
+        row = int(np.argmax(codes == label))
+        row = row if rows is None else int(rows[row])
+        column.refuse(row, f"{column.shown(row)} {problem}")
+
+    numbers = np.array([label for label in classes if not isinstance(label, str)], float)
+    numbered = numbers[0] in (0, 1) and (np.diff(numbers) == 1).all() if len(numbers) else True
+    counts = np.bincount(codes, weights)
+    if len(numbers) == len(classes) and (
+        (numbers % 1).any()
+        or len(classes) > len(codes) / 2 >= counts.sum() / 2
+        or (len(classes) > MOST_ARBITRARY_CODES and not numbered)
+    ):
+        refuse(
+            int(np.argmax(numbers % 1)),
+            f"is one of {len(classes):,} different numbers: a measurement, not classes. Use an "
+            'outcome such as 0/1, check that x and y are not swapped, or give "trials" for counts.',
+        )
+    if len(classes) > MOST_CLASSES:
+        raise LogRegError(
+            f"{name} has {len(classes):,} classes, and the limit is {MOST_CLASSES}. "
+            "Merge some, or check that y is the outcome column."
+        )
+    if 0 < len(numbers) < len(classes) and counts[len(numbers) :].sum() < counts.sum() / 20:
+        refuse(len(numbers), "is text among numbers. Correct it, or clear the cell.")
+    if counts.min() == 1:
+        common = listing([label_text(classes[i]) for i in np.argsort(-counts)[:2]])
+        refuse(
+            int(counts.argmin()),
+            f"occurs once, beside {common}. Correct it, or clear the cell if it is a total.",
+        )
+
+
+def class_order(classes: list[Label], event: Label | None, base: int | None) -> list[int]:
+    """The base class first, so that with two classes the event is second."""
+    if event is not None:
+        if len(classes) > 2:
+            raise LogRegError(
+                f'Option "event" needs two classes, and there are {len(classes)}. '
+                'Recode the outcome, or choose the base class with "reference".'
+            )
+        base = 1 - find_label(event, classes, 'Option "event"')
+    elif base is None:
+        base = classes.index(event_last(*classes)[0]) if len(classes) == 2 else 0
+    return [base, *(index for index in range(len(classes)) if index != base)]
+
+
+def match_outcome(
+    column: Column, classes: Sequence[Label] | None, event: Label | None
+) -> tuple[Array, Sequence[Label]]:
+    """Each row's class in a model. Bare coefficients have none, and take those of the column."""
+    if classes is None:
+        codes, labels = outcome_labels(column)
+        classes = [labels[code] for code in np.unique(codes[codes >= 0])]
+        if len(classes) > 2:
+            raise LogRegError(
+                f"{shorten(column.name)} has {len(classes):,} different values, and bare "
+                "coefficients need two classes. Check y, or pass the whole LOGREG_FIT block."
+            )
+        if len(classes) == 2:
+            classes = [classes[index] for index in class_order(list(classes), event, None)]
+        elif not classes or classes[0] in (0, 1):
+            classes = (1.0, 0.0) if event == 0 else (0.0, 1.0)
+        else:
+            side = (
+                leaning(classes[0]) if event is None else 2 * (column.match([event]) == 0).any() - 1
+            )
+            if not side:
+                raise LogRegError(f'{shorten(column.name)} has one class only. Name the "event".')
+            classes = ["(other)", classes[0]][::side]
+    codes = column.match(classes)
+    if (unknown := codes == UNKNOWN).any():
+        row = int(unknown.argmax())
+        known = listing([label_text(label) for label in classes], 3)
+        column.refuse(row, f"{column.shown(row)} is not a class of the model. Use one of {known}.")
+    return codes, classes

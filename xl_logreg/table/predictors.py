@@ -1,0 +1,148 @@
+"""Which columns are predictors, and whether each is a number or a category."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from xl_logreg.errors import LogRegError, counted, listing, nearest, shorten
+from xl_logreg.table import Array
+from xl_logreg.table.column import Column
+from xl_logreg.table.labels import Label, find_label, label_key, label_text, split_names, trim
+from xl_logreg.table.reader import Table
+
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?(id|uid|key|no\.?|nr\.?|#)|(customer|client|user|patient|row)?_?(id|number)"
+    r"|id[ _.-].*|row|index|unnamed: 0|(customer|account|order|row|case|serial)[ _]number)"
+    r"|.*[a-z](ID|Id)"
+)
+_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]* ?([^\d\s]{1,8})")
+_AUTOMATIC_NAME = re.compile(r"x\d+")
+MANY_LEVELS = 10
+
+
+def named_columns(wanted: Sequence[Label], names: list[str], option: str) -> list[str]:
+    """`wanted` holds names, lists of them such as "Age; Sex", and positions from 1."""
+    found = []
+    for entry in wanted:
+        text = label_text(entry)
+        if text.isdecimal() and text not in names and 1 <= int(text) <= len(names):
+            found.append(names[int(text) - 1])
+        else:
+            found += [name for group in split_names(text, names, ";,", option) for name in group]
+    return found
+
+
+def choose_columns(columns: list[Column], wanted: Sequence[Label]) -> tuple[list[Column], bool]:
+    """Also whether the user named them. "-ID" means every column but ID."""
+    if not wanted:
+        return columns, False
+    names = [column.name for column in columns]
+    keys = set(map(label_key, names))
+    first = label_text(wanted[0])
+    if first.startswith("-") and label_key(re.split("[;,]", first)[0]) not in keys:
+        aliases = {f"-{name}": name for name in names}
+        found = named_columns(wanted, [*names, *aliases], "columns")
+        unwanted = {aliases.get(name, name) for name in found}
+        return [column for column in columns if column.name not in unwanted], False
+    chosen = named_columns(wanted, names, "columns")
+    return [column for column in columns if column.name in chosen], True
+
+
+def is_category(column: Column) -> bool:
+    """Text is a category, unless it strays into a column that is mostly numbers."""
+    if column.kind == "category" or column.complete or not len(column.words):
+        return column.kind == "category"
+    numbers = column.numbers[~np.isnan(column.numbers)]
+    return len(numbers) < len(column.words) and len(np.unique(numbers)) <= MANY_LEVELS
+
+
+def refuse_numbering(column: Column, numbers: Array) -> None:
+    """Whole numbers that never repeat may be a measurement, so the header must say ID too."""
+    if _ID_NAME.fullmatch(column.name) and len(numbers) > 2 and not (numbers % 1).any():
+        distinct = len(np.unique(numbers))
+        if distinct > MANY_LEVELS or distinct == len(numbers):
+            _refuse_id(column, 0, "its header marks it as an ID")
+
+
+def refuse_names(column: Column, codes: Array, levels: list[Label], observations: float) -> None:
+    many = len(levels) > max(observations / 2, 4) or len(levels) >= observations > 2
+    if many or len(levels) > MANY_LEVELS:
+        matches = [_WITH_UNIT.fullmatch(label_text(level)) for level in levels]
+        units = {match[1] if match else None for match in matches}
+        if len(units) == 1 and None not in units:
+            row = int(column.words[0])
+            column.refuse(row, f"{column.shown(row)} is not a number. Move the unit to the header.")
+    if many:
+        cause = f"with {len(levels):,} different texts in {counted(len(codes), 'row')} it is an ID"
+        _refuse_id(column, int(column.words[0]), f"{cause} or a name")
+
+
+def _refuse_id(column: Column, row: int, cause: str) -> None:
+    raise LogRegError(
+        f"{shorten(column.name)}, row {column.first_row + row} ({column.shown(row)}): {cause}, "
+        f'not a predictor. Leave it out of x, or set the option "columns" to '
+        f'"-{shorten(column.name)}".'
+    )
+
+
+def find_references(
+    wanted: Sequence[Label] | Mapping[str, Label], levels: Mapping[str, Sequence[Label]]
+) -> dict[str, int]:
+    """Read "Region=West; Sex=Male", or just "West" where one category alone has that level."""
+    place = 'Option "reference"'
+    if isinstance(wanted, Mapping):
+        wanted = [f"{name}={label_text(level)}" for name, level in wanted.items()]
+    spelled: dict[str, set[tuple[str, int]]] = {}
+    for name, own in levels.items():
+        for index, level in enumerate(own):
+            for spelling in (label_text(level), f"{name}={label_text(level)}"):
+                spelled.setdefault(_reference_key(spelling), set()).add((name, index))
+    found = {}
+    for text in map(label_text, wanted):
+        for entry in [text] if _reference_key(text) in spelled else filter(trim, text.split(";")):
+            meanings = spelled.get(_reference_key(entry), set())
+            if len(meanings) > 1:
+                example = f"{shorten(min(meanings)[0])}={shorten(trim(entry))}"
+                raise LogRegError(f'{place}: several columns have this level. Write "{example}".')
+            if not meanings:
+                names = [name for name in levels if levels[name]]
+                column, _, level = entry.partition("=")
+                if level:
+                    find_label(level, levels[names[find_label(column, names, place)]], place)
+                raise LogRegError(
+                    f'{place}: no category has the level "{shorten(trim(entry))}". '
+                    'Write it like "Region=West".'
+                )
+            found.update(meanings)
+    return found
+
+
+def _reference_key(text: str) -> str:
+    return "=".join(map(label_key, text.split("=")))
+
+
+def match_columns(table: Table, columns: list[Column], names: Sequence[str]) -> list[Column]:
+    """By name where both sides have names, else by position."""
+    automatic = all(map(_AUTOMATIC_NAME.fullmatch, names))
+    has_gaps = automatic and names[-1] != f"x{len(names)}" and len(columns) != len(names)
+    if table.named or has_gaps:
+        by_key = {label_key(column.name): column for column in columns}
+        absent = [name for name in names if label_key(name) not in by_key]
+        if not absent:
+            for name in names:
+                if label_key(f"{name} (2)") in by_key and f"{name} (2)" not in names:
+                    raise LogRegError(f'x has two columns named "{shorten(name)}". Rename one.')
+            return [by_key[label_key(name)] for name in names]
+        if not automatic:
+            closest = shorten(nearest(absent[0], [column.name for column in columns] or [""]))
+            raise LogRegError(
+                f'The model needs a column "{shorten(absent[0])}", and the nearest header in x is '
+                f'"{closest}". Include that column, or correct the header.'
+            )
+    if len(columns) != len(names):
+        raise LogRegError(
+            f"The model has {counted(len(names), 'predictor')} ({listing(names, 3)}) and x has "
+            f"{counted(len(columns), 'column')}. Select one column for each, in that order."
+        )
+    return columns

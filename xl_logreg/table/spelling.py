@@ -1,0 +1,160 @@
+"""Numbers and dates that are stored as text, read a column at a time.
+
+One cell may be ambiguous ("1,234", "01/02/2024") where its neighbours are not.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from xl_logreg.table import Array
+from xl_logreg.table.labels import NARROW
+
+EXCEL_EPOCH = datetime(1899, 12, 30)
+MISSING_WORDS = frozenset({"na", "n/a", "n.a.", "nan", "null"})
+TRUTH_WORDS = {"true": 1.0, "false": 0.0}
+UNSURE = "?"  # a decimal mark that cannot be assumed to be the point
+
+_PLAIN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_SIGNS = NARROW | str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019", "--   '")
+_CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|kr\.?|zł"
+_DRESSED = re.compile(
+    rf"(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{_CURRENCY})? ?(?P<inner>[-(])?"
+    r"(?P<digits>[\d.,](?:[\d.,' ]*[\d.,])?(?:[eE][-+]?\d+)?)"
+    rf" ?(?P<after>%|{_CURRENCY})?(?P<last>[-)])?"
+)
+_WITH_MARK = {
+    mark: re.compile(
+        rf"(?=.?\d)(\d*|[1-9]\d{{0,2}}([{other} ']\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})"
+        rf"([{mark}]\d*)?([eE][-+]?\d+)?",
+        re.ASCII,
+    )
+    for mark, other in (".,", ",.")
+}
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"
+_DATE = re.compile(
+    rf"(\d{{4}}|\d\d?|{_MONTH})([-/.]|\.? )(\d\d?|{_MONTH})(?:\2|,? )(\d{{4}}|\d\d?)"
+    r"(?:(?:t|,? )(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?(?:z| ?utc|[-+]\d\d:?\d\d)?)?",
+    re.ASCII,
+)
+
+
+class Spelled(NamedTuple):
+    numbers: Array  # NaN for a text that is neither a number nor a date
+    kind: str = "number"
+    doubt: tuple[int, str] | None = None  # a text that reads two ways, and what to say of it
+
+
+def serial(moment: datetime) -> float:
+    return (moment.replace(tzinfo=None) - EXCEL_EPOCH).total_seconds() / 86400
+
+
+def looks_numeric(text: str) -> bool:
+    return text.casefold() in TRUTH_WORDS or not np.isnan(_amount(text) + _date(text)).all()
+
+
+def decimal_mark(texts: Iterable[str]) -> str | None:
+    """The mark of most of the texts that can be read in one way only."""
+    return _vote(np.array([_amount(text) for text in texts]).reshape(-1, 2))
+
+
+def read_texts(texts: Sequence[str], mark: str | None) -> Spelled:
+    """`mark` is the decimal mark where the rest of a file has settled it."""
+    if mark in (None, ".") and all(map(_PLAIN.fullmatch, texts)):
+        return Spelled(np.array(texts, float))
+    truths = np.array([TRUTH_WORDS.get(text.casefold(), np.nan) for text in texts])
+    amounts = _read_amounts(texts, mark)
+    dates = _read_dates(texts)
+    readings = [amounts, dates, Spelled(truths, "boolean")]
+    # A date among amounts is a slip, such as 1.5 turned into 1 May, and stays unread.
+    return min(readings, key=lambda reading: np.count_nonzero(np.isnan(reading.numbers)))
+
+
+def _read_amounts(texts: Sequence[str], mark: str | None) -> Spelled:
+    both = np.array([_amount(text) for text in texts])
+    settled = mark if mark in (".", ",") else _vote(both)
+    if settled is None:
+        for index in np.flatnonzero(np.abs(both[:, 0] - both[:, 1]) > 0):
+            if mark == UNSURE or "," in texts[index]:
+                point, comma = both[index]
+                remedy = "Give --decimal." if mark else "Store it as a number, not as text."
+                return Spelled(
+                    both[:, 0], doubt=(index, f"may be {point:g} or {comma:g}. {remedy}")
+                )
+    return Spelled(both[:, int(settled == ",")])
+
+
+def _vote(both: Array) -> str | None:
+    points, commas = np.count_nonzero(~np.isnan(both), axis=0)
+    return None if points == commas else "." if points > commas else ","
+
+
+def _amount(text: str) -> tuple[float, float]:
+    """The value with a decimal point, and with a decimal comma."""
+    match = _DRESSED.fullmatch(text if text.isascii() else text.translate(_SIGNS))
+    if not match:
+        return np.nan, np.nan
+    signs = "".join(filter(None, match.group("open", "sign", "inner", "last")))
+    if signs not in ("", "+", "-", "()"):
+        return np.nan, np.nan
+    digits = match["digits"]
+    point, comma = (
+        float(re.sub(f"[{other} ']", "", digits).replace(",", "."))
+        if _WITH_MARK[mark].fullmatch(digits) and (mark == "." or digits.count(",") < 2)
+        else np.nan
+        for mark, other in (".,", ",.")
+    )
+    if (match["before"] or match["after"] not in (None, "%")) and point > comma:
+        comma = np.nan  # $1,200: prices do not have three decimals
+    divisor = (100 if match["after"] == "%" else 1) * (-1 if signs in ("-", "()") else 1)
+    return point / divisor, comma / divisor
+
+
+def _read_dates(texts: Sequence[str]) -> Spelled:
+    both = np.array([_date(text) for text in texts])
+    day_first, month_first = np.count_nonzero(~np.isnan(both), axis=0)
+    differing = np.flatnonzero(np.abs(both[:, 0] - both[:, 1]) > 0)
+    if day_first == month_first and len(differing):
+        doubt = "may have the day or the month first. Write dates like 2024-01-31."
+        return Spelled(both[:, 0], "date", (differing[0], doubt))
+    return Spelled(both[:, int(month_first > day_first)], "date")
+
+
+def _date(text: str) -> tuple[float, float]:
+    """The serial number with the day first, and with the month first."""
+    match = _DATE.fullmatch(text.lower())
+    if not match:
+        return np.nan, np.nan
+    first, gap, second, third, hour, minute, seconds, half = match.groups("0")
+    if first.isdigit() and len(first) == 4:
+        orders = [(first, second, third)] * 2
+    elif gap == "." and len(third) < 2:  # a version number
+        return np.nan, np.nan
+    elif first.isalpha():
+        orders = [(third, first, second)] * 2
+    elif second.isalpha() or "." in gap:
+        orders = [(third, second, first)] * 2
+    else:
+        orders = [(third, second, first), (third, first, second)]
+    hours = int(hour) if half == "0" else int(hour) % 12 + 12 * (half == "pm")
+    time = (hours * 3600 + int(minute) * 60 + float(seconds)) / 86400
+    return _day(*orders[0]) + time, _day(*orders[1]) + time
+
+
+def _day(year: str, month: str, day: str) -> float:
+    century = 0 if len(year) == 4 else 2000 if int(year) < 30 else 1900  # Excel's rule
+    number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
+    try:
+        return serial(datetime(century + int(year), number, int(day)))
+    except ValueError:
+        return np.nan
+
+
+def serials(moments: "pd.Series[pd.Timestamp]") -> Array:
+    days = (moments.dt.tz_localize(None) - pd.Timestamp(EXCEL_EPOCH)) / pd.Timedelta(days=1)
+    return days.to_numpy(float, na_value=np.nan)

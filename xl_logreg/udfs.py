@@ -1,0 +1,38 @@
+"""xlwings' entry point for formulas. Stored workbooks call this module by name.
+
+Each LOGREG_ function takes what COM delivers and returns a list of rows. Errors leave as the
+texts "#VALUE!" and "#N/A", which the VBA wrapper turns into real ones.
+"""
+
+from collections.abc import Callable
+from inspect import Parameter, Signature
+from typing import Any
+
+import xlwings as xw
+
+from xl_logreg.sheet.call import call
+from xl_logreg.sheet.catalogue import CATEGORY, FUNCTIONS, Function
+
+
+def _expose(function: Function) -> Callable[..., Any]:
+    def udf(*values: Any) -> Any:
+        return call(function.name, values)
+
+    udf.__name__ = udf.__qualname__ = function.name
+    udf.__doc__ = function.help
+    udf.__signature__ = Signature(  # type: ignore[attr-defined]
+        [
+            Parameter(
+                name,
+                Parameter.VAR_POSITIONAL if name == "options" else Parameter.POSITIONAL_OR_KEYWORD,
+            )
+            for name in function.argument_help
+        ]
+    )
+    # The default converters would make error cells look blank, or pass them on as numbers.
+    for name, text in function.argument_help.items():
+        xw.arg(name, "raw", doc=text)(udf)
+    return xw.func(category=CATEGORY)(xw.ret("raw")(udf))  # outermost, or the category is reset
+
+
+globals().update({name: _expose(function) for name, function in FUNCTIONS.items()})
