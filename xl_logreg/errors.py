@@ -23,8 +23,8 @@ def shorten(text: str, length: int = 40) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def listing(items: Sequence[object], most: int = 4) -> str:
-    shown = ", ".join(shorten(str(item)) for item in items[:most])
+def listing(items: Sequence[object], most: int = 4, length: int = 40) -> str:
+    shown = ", ".join(shorten(str(item), length) for item in items[:most])
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 

@@ -63,13 +63,13 @@ def fit_sample(sample: Sample, options: Options) -> Fitted:
     except SeparatedError as separated:
         remedy = 'set "method" to auto' if problem.classes == 2 else "merge classes"
         raise LogRegError(
-            f"The classes are separated by {_predictors(design, separated.columns)}, so no "
+            f"The classes are separated by {predictor_names(design, separated.columns)}, so no "
             f'maximum-likelihood estimate exists. Set "lambda", such as 1, or {remedy}.'
         ) from None
 
     notes = list(sample.notes)
     if result.separating:
-        names = _predictors(design, result.separating)
+        names = predictor_names(design, result.separating)
         notes.append(f"Firth's correction used, as the classes are separated by {names}")
     elif result.method == "firth":
         notes.append("Firth's correction used")
@@ -105,7 +105,7 @@ def _check(sample: Sample, options: Options) -> None:
         )
 
 
-def _predictors(design: Design, columns: list[int]) -> str:
+def predictor_names(design: Design, columns: list[int]) -> str:
     terms = (design.terms[design.estimated[column]] for column in columns)
     names = dict.fromkeys(shorten(factor.name, 30) for term in terms for factor in term)
     return listing(list(names), 3)

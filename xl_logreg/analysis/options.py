@@ -28,6 +28,7 @@ class Options(Reading):
     interval: str | None = None
     groups: int = 10
     folds: int | None = None
+    axes: Sequence[Label] = ()
 
     @property
     def cut(self) -> float:
@@ -160,6 +161,9 @@ OPTIONS = {
     ),
     "groups": _whole("How many groups of about equal size.", "10", 1, 1000),
     "folds": _whole("How many parts to hold out in turn.", "10", 2, 1000),
+    "axes": Option(
+        'For the boundary chart: what to draw, like "Age; Dose".', "the strongest", "names", _labels
+    ),
 }
 
 SCORING = ("weights", "trials", "event", "headers")

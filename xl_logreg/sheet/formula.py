@@ -92,8 +92,8 @@ def _is_level(cell: str, level: Label, levels: Sequence[Label]) -> str:
 
 def text_literal(text: str) -> str:
     quoted = '"' + text.replace('"', '""') + '"'
-    # A file would read _x0041_ as an escape, and cannot hold control characters.
-    quoted = re.sub(r"_(?=x[0-9a-fA-F]{4}_)", '_"&"', quoted)
+    # Break up what a file writer would take for an escape, a function or a trimmed range.
+    quoted = re.sub(r"_(?=x[0-9a-fA-F]{4}_)|[A-Z](?=\s*\()|\.(?=:)|:(?=\.)", r'\g<0>"&"', quoted)
     return re.sub(r"[\x00-\x1f]", lambda control: f'"&CHAR({ord(control.group())})&"', quoted)
 
 

@@ -26,7 +26,7 @@ ROWS_EXAMINED = 1000
 
 class File(NamedTuple):
     cells: Cells
-    sheet: str | None = None
+    sheet: str | None = None  # the one that was read, if there was a choice
 
 
 def read_file(
@@ -119,7 +119,7 @@ def _without_r_gaps(grid: Rows, start: int) -> Rows:
     return grid
 
 
-def _workbook_rows(path: Path, raw: bytes, wanted: str | None) -> tuple[str, Rows]:
+def _workbook_rows(path: Path, raw: bytes, wanted: str | None) -> tuple[str | None, Rows]:
     """The sheet asked for, or else the first that holds a table."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and charts, which we skip
@@ -133,7 +133,8 @@ def _workbook_rows(path: Path, raw: bytes, wanted: str | None) -> tuple[str, Row
                     f"Use one of {listing(book.sheetnames, 8)}."
                 )
             sheet = next(filter(_holds_table, sheets), sheets[0])
-            return sheet.title, _limited(path, _sheet_rows(sheet))
+            title = sheet.title if sum(map(_holds_table, sheets)) > 1 else None
+            return title, _limited(path, _sheet_rows(sheet))
     except (zipfile.BadZipFile, KeyError, OSError, SyntaxError):
         raise LogRegError(
             f"{path.name} is not a whole .xlsx file. Save it again as .xlsx or .csv."

@@ -119,26 +119,27 @@ def _read(role: str, source: Source, top: Top, end: int, expected_width: int) ->
     if matrix is None and role == "x" and (named or source.width != expected_width):
         kept = [j for j, c in enumerate(columns) if not (is_blank(headings[j]) and c.is_empty())]
         columns, headings = [columns[j] for j in kept], [headings[j] for j in kept]
-    for position, column in enumerate(columns, 1):
-        column.name = f"x{position}" if role == "x" else role
-    if named:
-        _give_names(columns, headings)
+    names = column_names(headings) if named or role == "x" else [role] * len(columns)
+    for column, name, heading in zip(columns, names, headings, strict=True):
+        column.name = name
+        if named and isinstance(cell := read_cell(heading), ErrorCell):
+            column.fault = (top.header or 0) - top.start, f"the header is {cell.name}. Type a name."
+            column.complete = False
     return Table(source, top, end - top.start, columns, named, matrix)
 
 
-def _give_names(columns: list[Column], headings: list[object]) -> None:
-    taken = set()
-    for column, heading in zip(columns, map(read_cell, headings), strict=True):
-        if isinstance(heading, ErrorCell):
-            column.fault = -1, f"its header is {heading.name}. Type a name there."
-            column.complete = False
-        elif heading is not None:
-            column.name = tidy(label_text(heading))
-        plain, copy = column.name, 1
-        while label_key(column.name) in taken:
+def column_names(headings: Sequence[object]) -> list[str]:
+    """A column without a header is named by its position, and a repeated header is numbered."""
+    names: dict[str, str] = {}
+    for position, heading in enumerate(map(read_cell, headings), 1):
+        unnamed = heading is None or isinstance(heading, ErrorCell)
+        name = plain = f"x{position}" if unnamed else tidy(label_text(heading))  # type: ignore[arg-type]
+        copy = 1
+        while label_key(name) in names:
             copy += 1
-            column.name = tidy(f"{plain} ({copy})")
-        taken.add(label_key(column.name))
+            name = tidy(f"{plain} ({copy})")
+        names[label_key(name)] = name
+    return list(names.values())
 
 
 def _numeric_columns(

@@ -23,6 +23,7 @@ from xl_logreg.table.predictors import (
 )
 from xl_logreg.table.reader import Table, read_tables
 from xl_logreg.table.source import as_cases, as_source
+from xl_logreg.table.spelling import date_text
 
 _SUCCESS_CLASSES: list[Label] = [0.0, 1.0]
 
@@ -46,7 +47,7 @@ class Reading:
 class Sample:
     table: Table
     design: Design
-    outcome: str
+    outcome_column: Column
     classes: Sequence[Label]  # the base first
     values: Values
     y: Array
@@ -58,8 +59,31 @@ class Sample:
     trials: Array | None = None  # by data row
 
     @property
+    def outcome(self) -> str:
+        return self.outcome_column.name
+
+    def typical(self, name: str) -> float:
+        """A predictor's median, or the place of its commonest level."""
+        values = self.values[name]
+        if self.design.levels[name]:
+            return float(np.bincount(values, self.weights).argmax())
+        return float(np.quantile(values, 0.5, weights=self.weights, method="inverted_cdf"))
+
+    @property
     def observations(self) -> float:
         return len(self.y) if self.weights is None else float(self.weights.sum())
+
+    @property
+    def dates(self) -> set[str]:
+        return {column.name for column in self.table.columns if column.kind == "date"}
+
+    def shown(self, name: str, value: float) -> str:
+        """One of a predictor's values, briefly."""
+        if levels := self.design.levels[name]:
+            return label_text(levels[int(value)])
+        if name in self.dates:
+            return date_text(value)
+        return f"{value:,.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:.4g}"
 
     def matrix(self) -> Array:
         """The table's own numbers where they are the design, as copying a million rows is dear."""
@@ -134,7 +158,7 @@ def sample_for_fit(x: object, y: object, reading: Reading) -> Sample:
         values[name], levels[name] = _reordered(values[name], levels[name], order)
     design = build_design(levels, values, reading.degree, _interactions(reading, levels))
     used = used._replace(y=codes, notes=used.notes + notes)
-    return Sample(seen.table, design, outcome.name, classes, values, *used)
+    return Sample(seen.table, design, outcome, classes, values, *used)
 
 
 def _interactions(reading: Reading, levels: Mapping[str, Sequence[Label]]) -> list[list[str]]:
@@ -184,7 +208,7 @@ def sample_for_model(
     used = seen.select(codes, gaps)
     if used.rows is not None:
         values = {name: own[used.rows] for name, own in values.items()}
-    return Sample(seen.table, design, seen.outcome.name, classes or _SUCCESS_CLASSES, values, *used)
+    return Sample(seen.table, design, seen.outcome, classes or _SUCCESS_CLASSES, values, *used)
 
 
 def cases_for_model(

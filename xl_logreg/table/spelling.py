@@ -5,7 +5,7 @@ One cell may be ambiguous ("1,234", "01/02/2024") where its neighbours are not.
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +52,10 @@ class Spelled(NamedTuple):
 
 def serial(moment: datetime) -> float:
     return (moment.replace(tzinfo=None) - EXCEL_EPOCH).total_seconds() / 86400
+
+
+def date_text(number: float) -> str:
+    return f"{EXCEL_EPOCH + timedelta(days=min(max(number, -6e5), 2.9e6)):%Y-%m-%d}"
 
 
 def looks_numeric(text: str) -> bool:

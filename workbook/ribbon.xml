@@ -1,0 +1,16 @@
+<customUI xmlns="http://schemas.microsoft.com/office/2006/01/customui">
+  <ribbon>
+    <tabs>
+      <tab id="logRegTab" label="LogReg">
+        <group id="logRegGroup" label="Logistic regression">
+          <button id="logRegChart" label="Boundary chart" size="large" imageMso="ChartTypeXYScatterInsertGallery" onAction="LogRegRibbonChart"
+                  supertip="Draws the table around the selection, or the selected LOGREG_FIT formula."/>
+          <button id="logRegReport" label="Report" size="large" imageMso="CreateReport" onAction="LogRegRibbonReport"
+                  supertip="Writes a new workbook about the table around the selection, or the selected LOGREG_FIT formula."/>
+          <button id="logRegHelp" label="Help" size="large" imageMso="Help" onAction="LogRegRibbonHelp"
+                  supertip="Lists the functions and their options."/>
+        </group>
+      </tab>
+    </tabs>
+  </ribbon>
+</customUI>

@@ -1,0 +1,5 @@
+import sys
+
+from xl_logreg.cli import main
+
+sys.exit(main())

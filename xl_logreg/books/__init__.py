@@ -1,0 +1,1 @@
+"""The workbooks that we write: the live one, the report and the help."""

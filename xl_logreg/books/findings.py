@@ -1,0 +1,200 @@
+"""The report's first sheet in words: what was modelled, how well, what matters, what to watch."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from xl_logreg.analysis.effects import effects_of
+from xl_logreg.analysis.fitting import Fitted, predictor_names
+from xl_logreg.analysis.inference import anova_of
+from xl_logreg.analysis.options import Options
+from xl_logreg.analysis.scoring import Scored, score_sample
+from xl_logreg.analysis.validation import cv_of
+from xl_logreg.charts.view import View
+from xl_logreg.core import Array
+from xl_logreg.core.penalty import standard_deviations
+from xl_logreg.core.validation import rarest_class
+from xl_logreg.errors import counted, listing
+from xl_logreg.table.labels import label_text
+
+EVENTS_PER_TERM = 10
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The tables that both the words and the other sheets draw on, each computed once."""
+
+    fitted: Fitted
+    options: Options
+
+    @property
+    def is_binary(self) -> bool:
+        return len(self.fitted.model.labels) == 2
+
+    @cached_property
+    def scored(self) -> Scored:
+        return score_sample(self.fitted.model, self.fitted.sample)
+
+    @cached_property
+    def held_out(self) -> pd.DataFrame | None:
+        return cv_of(self.fitted, self.options) if rarest_class(self.fitted.problem) > 1 else None
+
+    @cached_property
+    def tests(self) -> pd.DataFrame:
+        return anova_of(self.fitted)
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        return effects_of(self.fitted, self.options)
+
+
+def findings(analysis: Analysis) -> dict[str, list[str]]:
+    return {
+        "What was modelled": _subject(analysis),
+        "Which rows were used": _rows(analysis.fitted),
+        "How good it is": _quality(analysis),
+        "What matters most": _importance(analysis),
+        "What to be wary of": _cautions(analysis),
+    }
+
+
+def _subject(analysis: Analysis) -> list[str]:
+    sample = analysis.fitted.sample
+    base, *others = (f'"{label_text(label)}"' for label in sample.classes)
+    aim = (
+        f"is {others[0]} rather than {base}"
+        if analysis.is_binary
+        else f"is each of {listing([base, *others], 8)}"
+    )
+    names = list(sample.design.levels)
+    return [
+        f"A logistic regression estimates the chance that {sample.outcome} {aim}, from "
+        f"{counted(len(names), 'predictor')}: {listing(names, 8, 80)}."
+    ]
+
+
+def _rows(fitted: Fitted) -> list[str]:
+    sample = fitted.sample
+    shares = fitted.problem.counts() / sample.observations
+    mix = [
+        f'"{label_text(c)}" {share:.1%}' for c, share in zip(sample.classes, shares, strict=True)
+    ]
+    used = [f"{note[0].upper()}{note[1:]}." for note in sample.notes]
+    if not sample.rows_left_out:
+        used.insert(0, f"All {sample.rows_used:,} rows were used.")
+    if sample.weights is not None:
+        used.append(f"They stand for {counted(sample.observations, 'observation')}.")
+    return [" ".join([*used, f"The outcomes are {listing(mix, 8, 80)}."])]
+
+
+def _quality(analysis: Analysis) -> list[str]:
+    if analysis.held_out is None:
+        return ["A class has only one row, so the model cannot be tested on held-out rows."]
+    accuracy, area, _ = analysis.held_out["Mean"]
+    baseline = analysis.held_out["Baseline"].iloc[0]
+    sentences = [
+        f"On rows held out from fitting, it predicts {accuracy:.1%} right. Always guessing the "
+        f"commonest class gets {baseline:.1%}."
+    ]
+    if accuracy < baseline + 0.005:
+        sentences[0] += " At this threshold the model is no better than that guess."
+    if np.isfinite(area):
+        sentences.append(
+            f"Its held-out AUC is {area:.2f}: 0.5 would rank rows at random, and 1 perfectly."
+        )
+    return sentences
+
+
+def _importance(analysis: Analysis) -> list[str]:
+    view = View(analysis.scored, analysis.options)
+    strengths = {name: view.strength(name) for name in analysis.fitted.sample.design.levels}
+    ranked = sorted(
+        (name for name in strengths if strengths[name]), key=lambda name: -strengths[name]
+    )
+    if not ranked:
+        return ["No predictor moves the predictions."]
+    if not analysis.is_binary:
+        return [f"The predictions move most with {listing(ranked[:3], 3, 80)}, in that order."]
+    return [_association(analysis, name) for name in ranked[:3]]
+
+
+def _association(analysis: Analysis, name: str) -> str:
+    sample = analysis.fitted.sample
+    design, event = sample.design, label_text(sample.classes[1])
+    order = [
+        (own, level) for own, levels in design.levels.items() for level in levels[1:] or [None]
+    ]
+    sizes = {
+        level: size
+        for (own, level), size in zip(order, analysis.effects["Effect"], strict=True)
+        if own == name
+    }
+    level = max(sizes, key=lambda level: np.nan_to_num(abs(sizes[level])))
+    values, size = sample.values[name], sizes[level]
+    if level is not None:
+        change = f'being "{label_text(level)}" rather than "{label_text(design.levels[name][0])}"'
+    elif any(f.name == name and f.power > 1 for term in design.terms for f in term):
+        return f"{name}: its association is curved, so read it from the boundary chart."
+    elif np.isin(values, (0, 1)).all():
+        change, size = (
+            "being 1 rather than 0",
+            _average_change(analysis.fitted, name, 0 * values, 0 * values + 1),
+        )
+    else:
+        step = float(f"{standard_deviations(values[:, None], sample.weights)[0]:.1g}")
+        change = f"being {step:,.10g}{' days later' if name in sample.dates else ' higher'}"
+        size = _average_change(analysis.fitted, name, values - step / 2, values + step / 2)
+    p = analysis.tests["p"][name] if "p" in analysis.tests else 0
+    doubt = " This could well be chance." if p > 0.05 else ""
+    return (
+        f'{name}: {change} goes with a chance of "{event}" that is {abs(100 * size):.1f} percentage '
+        f"points {'higher' if size > 0 else 'lower'} on average, with the other predictors unchanged.{doubt}"
+    )
+
+
+def _average_change(fitted: Fitted, name: str, before: Array, after: Array) -> float:
+    sample = fitted.sample
+    low, high = (
+        expit(fitted.model.scores({**sample.values, name: v}, len(v))) for v in (before, after)
+    )
+    return float(np.average(high - low, weights=sample.weights))
+
+
+def _cautions(analysis: Analysis) -> list[str]:
+    fitted, model = analysis.fitted, analysis.fitted.model
+    sample, terms = fitted.sample, len(model.design.estimated)
+    cautions = [
+        "These are associations. They do not show that changing a predictor would change the outcome."
+    ]
+    if fitted.estimate.separating:
+        cautions.append(
+            f"Some outcomes are perfectly predicted by {predictor_names(model.design, fitted.estimate.separating)}, "
+            "so ordinary estimates would be infinite. Firth's correction keeps them finite; trust "
+            "their direction more than their size."
+        )
+    if fitted.penalty:
+        cautions.append(
+            f"A penalty (lambda = {fitted.strength:g}) shrinks the coefficients towards zero, so "
+            "there are no p-values or intervals."
+        )
+    if (rarest := fitted.problem.counts().min()) < EVENTS_PER_TERM * terms:
+        cautions.append(
+            f"The rarest class has {counted(rarest, 'observation')} for {counted(terms, 'term')}. "
+            f"With fewer than {EVENTS_PER_TERM} for each, the estimates are unsteady."
+        )
+    if sample.rows_left_out > sample.rows_used / 20:
+        cautions.append(
+            "The rows with missing values may differ from the rest, which would bias the results."
+        )
+    if analysis.is_binary and "GVIF" in analysis.tests:
+        inflation = analysis.tests["GVIF"] ** (1 / analysis.tests["df"])
+        if overlapping := inflation.index[inflation > 5].tolist():
+            cautions.append(
+                "These predictors largely repeat others, so their separate parts are hard to tell "
+                f"apart: {listing(overlapping, 4, 80)}."
+            )
+    own = model.notes[len(model.fit_notes) :]
+    return cautions + ([f"{listing(own, 5, 200)}."] if own else [])

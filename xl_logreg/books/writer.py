@@ -1,0 +1,211 @@
+"""What our workbooks share: formats, text that stays text, pictures, and saving without loss."""
+
+import io
+import itertools
+import tempfile
+import textwrap
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import xlsxwriter
+from matplotlib.figure import Figure
+from tqdm import tqdm
+
+from xl_logreg.charts.style import png
+from xl_logreg.core import Array
+from xl_logreg.errors import LogRegError
+from xl_logreg.table.column import Column
+from xl_logreg.table.labels import label_text
+
+ROW_PIXELS = 20
+CHARACTER_PIXELS = 7.2
+BLUE = "#1F4E79"
+Item = TypeVar("Item")
+Style = dict[str, Any]
+
+TITLE: Style = {"bold": True, "font_size": 15, "font_color": BLUE}
+SECTION: Style = {
+    "bold": True,
+    "font_size": 12,
+    "font_color": BLUE,
+    "bottom": 1,
+    "bottom_color": BLUE,
+}
+HEADER: Style = {"bold": True, "font_color": "white", "bg_color": BLUE}
+INPUT: Style = {"bg_color": "#FFF7DB", "border": 1, "border_color": "#D9CFA3", "align": "right"}
+RESULT: Style = {"bold": True, "align": "right"}
+NOTE: Style = {"font_color": "#666666"}
+WRAPPED: Style = {"text_wrap": True, "valign": "top"}
+RIGHT: Style = {"align": "right"}
+RESULT_HEADER: Style = HEADER | RIGHT | {"bg_color": "#5B7F9F"}
+PERCENT: Style = {"num_format": "0.0%"}
+DATE: Style = {"num_format": "yyyy-mm-dd"}
+DECIMALS: Style = {"num_format": "0.0000"}
+SCIENTIFIC: Style = {"num_format": "0.00E+00"}
+
+
+def number_style(value: object) -> Style:
+    """Four decimals, unless they would hide the number."""
+    is_extreme = isinstance(value, float) and value and not 1e-3 <= abs(value) < 1e6
+    return SCIENTIFIC if is_extreme else DECIMALS
+
+
+def pixels(texts: Iterable[object], least: int = 70, most: int = 330) -> int:
+    """A column wide enough for these texts. Capitals and East Asian characters take more room."""
+    lengths = (
+        sum(2 if c > "\u2e80" else 1.25 if c.isupper() else 1 for c in str(t)) for t in texts
+    )
+    return int(np.clip(max(lengths, default=0) * CHARACTER_PIXELS + 16, least, most))
+
+
+def lines(text: str, width: int) -> int:
+    return max(len(textwrap.wrap(text, max(int((width - 10) / CHARACTER_PIXELS), 1))), 1)
+
+
+def progress(items: Sequence[Item], task: str) -> Iterable[Item]:
+    """Shown on a terminal only, and only once the work has taken a second."""
+    bar: Iterable[Item] = tqdm(
+        items, task, disable=None, delay=1, leave=False, bar_format="{l_bar}{bar}| {remaining}"
+    )
+    return bar
+
+
+class Book:
+    def __init__(self) -> None:
+        self._file = io.BytesIO()
+        self._formats: dict[tuple[tuple[str, Any], ...], Any] = {}
+        self.workbook = xlsxwriter.Workbook(self._file, {"in_memory": True})
+        self.workbook.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes each time
+
+    def format(self, style: Style) -> Any:
+        key = tuple(sorted(style.items()))
+        if key not in self._formats:
+            self._formats[key] = self.workbook.add_format({"valign": "vcenter"} | style)
+        return self._formats[key]
+
+    def add_sheet(self, name: str) -> "Sheet":
+        return Sheet(self, self.workbook.add_worksheet(name))
+
+    def finish(self) -> bytes:
+        self.workbook.close()
+        return self._file.getvalue()
+
+
+class Sheet:
+    def __init__(self, book: Book, worksheet: Any) -> None:
+        self.book, self.raw = book, worksheet
+        self._heights: dict[int, int] = {}
+        worksheet.hide_gridlines(2)
+        worksheet.set_landscape()
+        worksheet.fit_to_pages(1, 0)
+
+    def put(self, row: int, column: int, value: object, style: Style | None = None) -> None:
+        self._put(row, column, value, self.book.format(style or {}))
+
+    def _put(self, row: int, column: int, value: object, cell_format: Any) -> None:
+        """XlsxWriter's own `write` would turn some texts into formulas or links."""
+        if value is None or value == "":
+            self.raw.write_blank(row, column, None, cell_format)
+        elif isinstance(value, str):
+            self.raw.write_string(row, column, value, cell_format)
+        elif isinstance(value, bool):
+            self.raw.write_boolean(row, column, value, cell_format)
+        else:
+            self.raw.write_number(row, column, value, cell_format)
+
+    def put_column(self, row: int, column: int, values: Iterable[object], style: Style) -> None:
+        cell_format = self.book.format(style)
+        for offset, value in enumerate(values):
+            if value is not None:
+                self._put(row + offset, column, value, cell_format)
+
+    def put_wrapped(self, row: int, column: int, text: str, width: int, style: Style) -> None:
+        self.put(row, column, text, {"text_wrap": True} | style)
+        self.make_room(row, lines(text, width))
+
+    def make_room(self, row: int, text_lines: float) -> None:
+        height = int(ROW_PIXELS * text_lines)
+        if height > self._heights.get(row, ROW_PIXELS):
+            self._heights[row] = height
+            self.raw.set_row_pixels(row, height)
+
+    def formula(self, row: int, column: int, text: str, value: object, style: Style) -> None:
+        self.raw.write_formula(row, column, text, self.book.format(style), value)
+
+    def section(self, row: int, title: str, first: int, last: int) -> None:
+        for column in range(first, last + 1):
+            self.put(row, column, title if column == first else None, SECTION)
+
+    def title(self, text: str) -> None:
+        self.put(0, 0, text, TITLE)
+        self.make_room(0, 1.6)
+
+    def widths(self, widths: Sequence[int], first: int = 0, style: Style | None = None) -> None:
+        for column, width in enumerate(widths, first):
+            self.raw.set_column_pixels(column, column, width, style and self.book.format(style))
+
+    def picture(
+        self, row: int, column: int, figure: Figure, description: str, **placing: int
+    ) -> None:
+        options = {"image_data": io.BytesIO(png(figure)), "description": description}
+        self.raw.insert_image(row, column, "chart.png", options | placing | {"object_position": 3})
+
+
+def header_over(style: Style) -> Style:
+    is_left = "indent" in style or style.get("align") == "left"
+    return HEADER | (style if is_left else RIGHT)
+
+
+def column_cells(column: Column) -> Array:
+    """Cells that read back as this column did, with numbers and dates as real ones."""
+    numbers = column.numbers
+    is_truth = column.kind == "boolean" and np.isin(numbers[~np.isnan(numbers)], (0, 1)).all()
+    cells = (numbers == 1 if is_truth else numbers).astype(object)
+    cells[~np.isfinite(numbers)] = None
+    if column.codes is not None:
+        unread = (column.codes >= 0) & (np.isnan(numbers) | bool(column.doubt or len(column.words)))
+        cells[unread] = np.array(column.texts, object)[column.codes[unread]]
+    return np.asarray(cells)
+
+
+def column_look(column: Column, cells: Sequence[Any]) -> tuple[Style, int]:
+    """A style and a width. Long fractions are shown to about four digits."""
+    numbers = np.array([cell for cell in cells[:1000] if type(cell) is float])
+    texts = {cell for cell in cells if isinstance(cell, str)}
+    width = max(pixels([column.name], most=200), pixels(texts))
+    if not len(numbers):
+        return {"indent": 1} if texts else RIGHT, width + 8
+    if column.kind == "date":
+        return DATE, max(width, 90)
+    largest = np.abs(numbers).max()
+    if largest and not 1e-3 <= largest < 1e11:
+        return SCIENTIFIC, max(width, 90)
+    most = int(np.clip(3 - np.floor(np.log10(largest or 1)), 2, 6))
+    places = next((p for p in range(most) if (numbers.round(p) == numbers).all()), most)
+    shown = label_text(float(np.nanmax(np.abs(column.numbers)).round())) + "-." + "0" * places
+    return {"num_format": f"0.{'0' * places}" if places else "General"}, max(
+        width, pixels([shown[:16]])
+    )
+
+
+def free_path(path: Path) -> Path:
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(option for option in itertools.chain([path], numbered) if not option.exists())
+
+
+def save(path: Path, content: bytes, replace: bool = False) -> None:
+    """A file that exists is never left half written, and is replaced only on request."""
+    if not (replace and path.exists()):
+        try:
+            with path.open("xb") as file:
+                file.write(content)
+        except FileExistsError:
+            raise LogRegError(f"{path} exists. Choose another name, or add --force.") from None
+        return
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        draft.write_bytes(content)
+        draft.replace(path)

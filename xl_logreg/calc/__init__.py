@@ -1,0 +1,1 @@
+"""LibreOffice Calc: the extension, the worker behind it, and installing them."""

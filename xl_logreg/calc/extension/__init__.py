@@ -1,0 +1,1 @@
+"""Runs in Calc's own Python, which has no numpy. Packed into the .oxt as `xl_logreg_calc`."""

@@ -1,0 +1,106 @@
+"""Reads and changes a Calc document: its cells, its picture and its button."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+import uno
+
+from .errors import NAMES
+from .selection import PICTURE
+
+FORMULAS, DATE_FORMAT = 16, 2  # from CellFlags and NumberFormat
+PICTURE_SIZE = (15875, 11906)  # hundredths of a millimetre
+
+
+def resolve(document: Any, sheet: Any, reference: str) -> Any:
+    try:
+        for names in (sheet.NamedRanges, document.NamedRanges):
+            if names.hasByName(reference):
+                return names.getByName(reference).ReferredCells.queryInterface(
+                    uno.getTypeByName("com.sun.star.table.XCellRange")
+                )
+        if "." in reference:
+            (cells,) = document.Sheets.getCellRangesByName(reference)
+            return cells
+        return sheet.getCellRangeByName(reference)
+    except Exception as error:  # UNO has several, and no common base below this
+        raise LookupError(reference) from error
+
+
+class CalcHost:
+    """For `selection.gather`."""
+
+    def __init__(self, document: Any) -> None:
+        self.document, self.sheet = document, document.CurrentController.ActiveSheet
+
+    def has_name(self, name: str) -> bool:
+        return bool(self.sheet.NamedRanges.hasByName(name))
+
+    def values(self, reference: str) -> Any:
+        return self._rows(resolve(self.document, self.sheet, reference))
+
+    def selected_formula(self) -> str:
+        return str(self._selection().getCellByPosition(0, 0).Formula)
+
+    def selected_table(self) -> Any:
+        cursor = self.sheet.createCursorByRange(self._selection())
+        if min(cursor.Rows.Count, cursor.Columns.Count) == 1:
+            cursor.collapseToCurrentRegion()
+        return self._rows(cursor)
+
+    def _selection(self) -> Any:
+        selected = self.document.CurrentSelection
+        return selected if hasattr(selected, "RangeAddress") else _used_area(self.sheet)
+
+    def _rows(self, cells: Any) -> Any:
+        area, sheet = cells.RangeAddress, cells.Spreadsheet
+        if area.EndRow == sheet.Rows.Count - 1:
+            bottom = max(_used_area(sheet).RangeAddress.EndRow - area.StartRow, 0)
+            cells = cells.getCellRangeByPosition(0, 0, area.EndColumn - area.StartColumn, bottom)
+        rows = [list(row) for row in cells.DataArray]
+        null = self.document.NullDate
+        for column in range(len(rows[0])):
+            first = next((at for at, row in enumerate(rows) if type(row[column]) is float), 0)
+            style = cells.getCellByPosition(column, first).NumberFormat
+            is_date = self.document.NumberFormats.getByKey(style).Type & DATE_FORMAT
+            for at, row in enumerate(rows):
+                if row[column] is None:
+                    code = cells.getCellByPosition(column, at).getError()
+                    row[column] = NAMES.get(code, f"Err:{code}")
+                elif is_date and type(row[column]) is float and 0 < row[column] < 1e6:
+                    row[column] = datetime(null.Year, null.Month, null.Day) + timedelta(row[column])
+        return rows
+
+    def show_picture(self, context: Any, content: bytes) -> None:
+        create = context.ServiceManager.createInstanceWithArgumentsAndContext
+        stream = create(
+            "com.sun.star.io.SequenceInputStream", (uno.ByteSequence(content),), context
+        )
+        source = uno.createUnoStruct("com.sun.star.beans.PropertyValue")
+        source.Name, source.Value = "InputStream", stream
+        page = self.sheet.DrawPage
+        shape = next((shape for shape in page if shape.Name == PICTURE), None)
+        if shape is None:
+            shape, used = (
+                self.document.createInstance("com.sun.star.drawing.GraphicObjectShape"),
+                _used_area(self.sheet),
+            )
+            page.add(shape)
+            shape.Name = PICTURE
+            shape.Size = uno.createUnoStruct("com.sun.star.awt.Size", *PICTURE_SIZE)
+            shape.Position = uno.createUnoStruct(
+                "com.sun.star.awt.Point",
+                used.Position.X + used.Size.Width + 700,
+                used.Position.Y + 350,
+            )
+        shape.Graphic = create("com.sun.star.graphic.GraphicProvider", (), context).queryGraphic(
+            (source,)
+        )
+        self.document.setModified(True)
+
+
+def _used_area(sheet: Any) -> Any:
+    cursor = sheet.createCursor()
+    cursor.gotoStartOfUsedArea(False)
+    cursor.gotoEndOfUsedArea(True)
+    return cursor

@@ -1,0 +1,61 @@
+"""Answers the extension's requests over stdin and stdout, and ends when Calc does."""
+
+import os
+import pickle
+import sys
+import threading
+import time
+from typing import Any, BinaryIO
+
+from xl_logreg.calc.extension.errors import NAMES, NOT_AVAILABLE, VALUE_ERROR, as_error
+from xl_logreg.errors import explain
+from xl_logreg.sheet.call import call
+from xl_logreg.sheet.catalogue import FUNCTIONS
+from xl_logreg.sheet.selection import Job
+
+_REAL = {NAMES[code]: as_error(code) for code in (VALUE_ERROR, NOT_AVAILABLE)}
+
+
+def answer(action: str, *values: Any) -> Any:
+    if action in FUNCTIONS:
+        rows = call(action, values)
+        return [[_REAL.get(c, c) if type(c) is str else float(c) for c in row] for row in rows]
+    from xl_logreg.books import actions  # matplotlib would slow the first formula
+
+    found, document = values
+    if action == "chart":
+        return actions.chart_picture(Job(*found))
+    path = actions.write_report(Job(*found), document) if found else actions.write_help()
+    return path.as_uri()
+
+
+def serve(requests: BinaryIO, replies: BinaryIO) -> None:
+    lock, busy = threading.Lock(), threading.Event()
+
+    def send(kind: str, value: object = None) -> None:
+        with lock:
+            try:
+                replies.write(pickle.dumps((kind, value), 4))
+                replies.flush()
+            except OSError:
+                os._exit(0)  # Calc has gone
+
+    def beat() -> None:
+        """Tells slow work from a hang."""
+        while busy.wait():
+            time.sleep(1)
+            send("busy")
+
+    threading.Thread(target=beat, daemon=True).start()
+    while requests.peek(1):  # type: ignore[attr-defined]
+        busy.set()
+        try:
+            send("done", answer(*pickle.load(requests)))
+        except Exception as error:
+            send("failed", explain(error))
+        busy.clear()
+
+
+if __name__ == "__main__":
+    pipe, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not enter the pipe
+    serve(sys.stdin.buffer, pipe)

@@ -1,0 +1,133 @@
+"""Charts of the result tables: ROC, calibration, gains and odds ratios."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
+
+from xl_logreg.analysis.evaluation import calibration_of, lift_of, ranking_of, roc_of
+from xl_logreg.analysis.fitting import Fitted, fit_table
+from xl_logreg.analysis.inference import interval_names, summary_of
+from xl_logreg.analysis.options import FITTING, SCORING, Options
+from xl_logreg.analysis.scoring import Scored, score
+from xl_logreg.analysis.terms import INTERCEPT
+from xl_logreg.analysis.twin import twin
+from xl_logreg.charts.style import EVENT, INK, MUTED, PIXELS, chart, legend, plain
+from xl_logreg.core.penalty import standard_deviations
+
+MOST_RATIOS = 30
+
+
+def _square(axes: Axes, across: str, up: str, top: float = 1) -> Line2D:
+    limits = (-0.01 * top, 1.02 * top)
+    axes.set(xlim=limits, ylim=limits, xlabel=across, ylabel=up)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+    axes.grid(color="#EEEEEE")
+    return axes.plot([0, top], [0, top], color=MUTED, linewidth=1, linestyle="--")[0]
+
+
+@twin(*SCORING)
+def roc(model: object, x: object, y: object, options: Options) -> Figure:
+    """The ROC curve, with the area under it."""
+    return roc_chart(score(model, x, y, options))
+
+
+def roc_chart(scored: Scored) -> Figure:
+    curve, area = roc_of(scored), ranking_of(scored, "The ROC curve").auc()[0]
+    with chart("ROC curve", "Each point is a threshold. The nearer the top left, the better.") as (
+        figure,
+        axes,
+    ):
+        guessing = _square(axes, "False positive rate", "True positive rate")
+        (line,) = axes.plot(
+            curve["False positive rate"], curve["True positive rate"], color=EVENT, linewidth=2
+        )
+        legend(figure, [(line, f"Model (AUC {area:.3f})"), (guessing, "Guessing (AUC 0.5)")])
+    return figure
+
+
+@twin(*SCORING, first="groups")
+def calibration(model: object, x: object, y: object, options: Options) -> Figure:
+    """Observed against predicted rates, by group."""
+    return calibration_chart(score(model, x, y, options), options)
+
+
+def calibration_chart(scored: Scored, options: Options) -> Figure:
+    rates = calibration_of(scored, options)[["Predicted rate", "Observed rate"]].to_numpy()[:-1]
+    subtitle = (
+        "Rows are grouped by their probability. On the diagonal, it can be taken at its word."
+    )
+    with chart("Calibration", subtitle) as (figure, axes):
+        perfect = _square(axes, "Predicted rate", "Observed rate", min(1.1 * rates.max() + 1e-9, 1))
+        (line,) = axes.plot(*rates.T, "o-", color=EVENT, clip_on=False)
+        legend(figure, [(line, "Groups of rows"), (perfect, "Perfect calibration")])
+    return figure
+
+
+@twin(*SCORING)
+def gains(model: object, x: object, y: object, options: Options) -> Figure:
+    """The share of events found, taking rows from the highest probability down."""
+    return gains_chart(score(model, x, y, options))
+
+
+def gains_chart(scored: Scored) -> Figure:
+    points = np.vstack([[0, 0], lift_of(scored, 200)[["Share of rows", "Cumulative gain"]]])
+    with chart("Cumulative gains", "Rows are taken from the highest probability down.") as (
+        figure,
+        axes,
+    ):
+        random = _square(axes, "Share of rows taken", "Share of events found")
+        (best,) = axes.plot(
+            [0, scored.mean(scored.sample.y), 1], [0, 1, 1], ":", color=INK, linewidth=1
+        )
+        (line,) = axes.plot(*points.T, color=EVENT, linewidth=2)
+        legend(figure, [(line, "Model"), (random, "Random order"), (best, "Perfect order")])
+    return figure
+
+
+@twin(*FITTING, "interval", first="confidence")
+def odds_ratios(x: object, y: object, options: Options) -> Figure:
+    """Each term's odds ratio with its interval, on a logarithmic scale."""
+    fitted = fit_table(x, y, options)
+    return odds_ratio_chart(fitted, summary_of(fitted, options), options)
+
+
+def odds_ratio_chart(fitted: Fitted, summary: pd.DataFrame, options: Options) -> Figure:
+    rows = summary[summary.index.get_level_values("Term") != INTERCEPT]
+    classes = len(fitted.model.matrix)
+    spreads = np.tile(standard_deviations(fitted.problem.x, fitted.problem.weights), classes)
+    strongest = np.argsort(-np.abs(rows["Coefficient"].to_numpy() * spreads), stable=True)
+    shown = rows.iloc[np.sort(strongest[:MOST_RATIOS])].dropna(subset="Odds ratio")
+    names = [
+        plain(n, 44) if isinstance(n, str) else f"{plain(n[1], 24)}: {plain(n[0], 24)}"
+        for n in shown.index
+    ]
+    subtitle = "For one more unit of a number, or against a category's reference level."
+    if len(rows) > MOST_RATIOS:
+        subtitle += f" These are the {MOST_RATIOS} strongest of {len(rows)}."
+    up, ratios = np.arange(len(shown)), shown["Odds ratio"].to_numpy().clip(1e-30, 1e30)
+    with chart("Odds ratios", subtitle, max(PIXELS[1], 130 + 17 * len(shown))) as (figure, axes):
+        axes.set_xscale("log")
+        entries: list[tuple[object, str]] = [
+            (axes.plot(ratios, up, "o", color=EVENT)[0], "Odds ratio")
+        ]
+        if (lower_name := interval_names(options)[0]) in shown:
+            lower, upper = shown[list(interval_names(options))].to_numpy().clip(1e-30, 1e30).T
+            entries.append(
+                (axes.hlines(up, lower, upper, color=EVENT), f"{lower_name.split()[1]} interval")
+            )
+        entries.append((axes.axvline(1, color=INK, linewidth=1, linestyle="--"), "No association"))
+        decades = np.ptp(np.log10(axes.get_xlim()))
+        axes.xaxis.set_major_locator(
+            LogLocator(subs=(1, 2, 5) if decades < 3 else (1,), numticks=7)
+        )
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.set_yticks(up, names)
+        axes.set(ylim=(max(len(shown), 1) - 0.5, -0.5), xlabel="Odds ratio (log scale)")
+        axes.grid(axis="y", color="#EEEEEE")
+        legend(figure, entries)
+    return figure

@@ -1,0 +1,99 @@
+"""One look for every chart, and the care that users' text needs in matplotlib."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from xl_logreg.errors import shorten
+from xl_logreg.table.labels import Label, label_text
+
+# Okabe and Ito's colours, which stay apart under every common colour blindness.
+COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#666666")
+MARKERS = "o^sDvPX*"
+EVENT, INK, MUTED = COLOURS[1], "#222222", "#666666"
+PIXELS = (600, 450)  # as shown in a sheet, at 96 to the inch
+SHARPNESS = 2
+_OTHER_SCRIPTS = ("Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS", "Noto Sans CJK JP")
+
+
+def colour(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
+
+
+def marker(index: int) -> str:
+    return MARKERS[index % len(MARKERS)]
+
+
+def plain(label: Label, length: int = 40) -> str:
+    """On one line, and never read as mathematics."""
+    printable = "".join(c if c.isprintable() else " " for c in label_text(label))
+    return shorten(printable, length).replace("$", r"\$")
+
+
+@cache
+def _settings() -> Any:
+    installed = set(fontManager.get_font_names())
+    return {
+        "font.family": ["DejaVu Sans", *(name for name in _OTHER_SCRIPTS if name in installed)],
+        "font.size": 9,
+        "text.usetex": False,
+        "text.parse_math": True,
+        "text.color": INK,
+        "axes.edgecolor": MUTED,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.formatter.useoffset": False,
+        "axes.formatter.limits": (-4, 7),
+        "legend.frameon": False,
+    }
+
+
+@contextmanager
+def chart(title: str, subtitle: str = "", height: int = PIXELS[1]) -> Iterator[tuple[Figure, Axes]]:
+    """The headings start at the figure's left edge, however wide the tick labels are."""
+    titles, subtitles = textwrap.wrap(title, 54), textwrap.wrap(subtitle, 92)
+    below_title = 1 - (10 + 19 * len(titles)) / height
+    with matplotlib.rc_context(_settings()):
+        layout = ConstrainedLayoutEngine(
+            rect=(0, 0, 0.99, below_title - 14 * len(subtitles) / height)
+        )
+        figure = Figure(figsize=(PIXELS[0] / 96, height / 96), dpi=96, layout=layout)
+        figure.text(0.015, 1 - 8 / height, "\n".join(titles), va="top", size=11.5, weight="bold")
+        figure.text(0.015, below_title, "\n".join(subtitles), va="top", size=8.5, color=MUTED)
+        yield figure, figure.add_subplot()
+
+
+def legend(figure: Figure, entries: Sequence[tuple[Any, str]], title: str | None = None) -> None:
+    """Below the axes, where it hides nothing."""
+    widest = max(len(text) for _, text in entries)
+    handles, texts = zip(*entries, strict=True)
+    fits = sum(len(text) + 7 for text in texts) < 95
+    columns = len(entries) if fits else max(88 // (widest + 7), 1)
+    drawn = figure.legend(
+        handles,
+        ["."] * len(texts),
+        loc="outside lower center",
+        ncols=columns,
+        title=title,
+        columnspacing=1.4,
+        handletextpad=0.4,
+    )
+    for artist, text in zip(drawn.get_texts(), texts, strict=True):
+        artist.set_text(text)  # given as a label, one that starts with _ may be left out
+
+
+def png(figure: Figure) -> bytes:
+    picture = io.BytesIO()
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of glyphs not installed
+        figure.savefig(picture, format="png", dpi=96 * SHARPNESS, facecolor="white")
+    return picture.getvalue()

@@ -1,0 +1,124 @@
+"""What a boundary chart shows: which predictors vary, where the others are held, which rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from xl_logreg.analysis.fitting import as_problem
+from xl_logreg.analysis.options import Options
+from xl_logreg.analysis.scoring import Scored
+from xl_logreg.core import Array
+from xl_logreg.core.estimate import estimate
+from xl_logreg.core.inference import Inference
+from xl_logreg.errors import LogRegError, shorten
+from xl_logreg.table.labels import Label
+from xl_logreg.table.predictors import named_columns
+
+MOST_POINTS = 1500
+MOST_CURVES = 6
+
+
+@dataclass(frozen=True)
+class View:
+    scored: Scored
+    options: Options
+
+    def steps(self, name: str) -> dict[float, Label]:
+        """The values and labels of a category or of a two-valued number; none for a measurement."""
+        if levels := self.scored.model.design.levels[name]:
+            return dict(enumerate(levels))
+        values = self.scored.sample.values[name]
+        ends = values.min(), values.max()
+        return {float(end): float(end) for end in ends} if np.isin(values, ends).all() else {}
+
+    def strength(self, name: str) -> float:
+        """How far the log odds move as this predictor leaves its typical value."""
+        model, values = self.scored.model, self.scored.sample.values
+        some = {other: own[self.drawn] for other, own in values.items()}
+        held = some | {name: np.full(len(self.drawn), self.scored.sample.typical(name))}
+        return float(
+            np.std(
+                model.scores(some, len(self.drawn)) - model.scores(held, len(self.drawn)), axis=-1
+            ).max()
+        )
+
+    @cached_property
+    def axes(self) -> list[str]:
+        """One or two predictors, a measurement first if there is one."""
+        names = list(self.scored.model.design.levels)
+        if self.options.axes:
+            chosen = list(dict.fromkeys(named_columns(self.options.axes, names, "axes")))
+            if not 1 <= len(chosen) <= 2:
+                raise LogRegError('Option "axes" takes one or two predictors. Write "Age; Dose".')
+            chosen.sort(key=lambda name: bool(self.steps(name)))
+            if len(chosen) == 2 and not self._can_join(*chosen):
+                raise LogRegError(
+                    f'Option "axes": {shorten(chosen[1])} would need too many curves. '
+                    "Choose two numbers, or one predictor."
+                )
+            return chosen
+        ranked = sorted(names, key=lambda name: (bool(self.steps(name)), -self.strength(name)))
+        second = [name for name in ranked[1:] if self._can_join(ranked[0], name)][:1]
+        pair = [ranked[0], *second]
+        return sorted(pair, key=lambda name: (bool(self.steps(name)), names.index(name)))
+
+    def _can_join(self, first: str, second: str) -> bool:
+        steps = len(self.steps(second))
+        return not steps or (steps <= MOST_CURVES and len(self.scored.sample.classes) == 2)
+
+    @cached_property
+    def held(self) -> dict[str, float]:
+        return {
+            n: self.scored.sample.typical(n)
+            for n in self.scored.model.design.levels
+            if n not in self.axes
+        }
+
+    @cached_property
+    def drawn(self) -> Array:
+        """All rows, or an equal chance for each, except that a rare class keeps enough to see."""
+        y, classes = self.scored.sample.y, len(self.scored.sample.classes)
+        if len(y) <= MOST_POINTS:
+            return np.arange(len(y))
+        generator = np.random.default_rng(0)
+        chosen = []
+        for label in range(classes):
+            (rows,) = (y == label).nonzero()
+            share = max(len(rows) * MOST_POINTS // len(y), min(len(rows), 200 // classes))
+            chosen.append(generator.choice(rows, share, replace=False))
+        return np.sort(np.concatenate(chosen))
+
+    def _values(self, varying: Mapping[str, Array]) -> tuple[dict[str, Array], int]:
+        height = max(map(len, varying.values()))
+        fixed = {name: np.array([value]) for name, value in self.held.items()}
+        return {n: np.broadcast_to(v, height) for n, v in {**fixed, **varying}.items()}, height
+
+    def scores(self, varying: Mapping[str, Array]) -> Array:
+        return self.scored.model.scores(*self._values(varying))
+
+    def score_errors(self, varying: Mapping[str, Array]) -> Array | None:
+        if self._root is None:
+            return None
+        x = self.scored.model.design.matrix(*self._values(varying))
+        return np.asarray(np.linalg.norm(self._root[0] + x @ self._root[1:], axis=1))
+
+    @cached_property
+    def _root(self) -> Array | None:
+        """A band holds only if the model is the unpenalised fit of these very rows."""
+        scored = self.scored
+        problem = as_problem(scored.sample)
+        if problem.classes > 2 or not problem.counts().all():
+            return None
+        for method in ("auto", "firth"):
+            try:
+                refit = estimate(problem, method)
+            except LogRegError:
+                return None
+            coefficients = refit.coefficients[0]
+            if np.allclose(
+                coefficients[0] + problem.x @ coefficients[1:], scored.scores, atol=1e-4
+            ):
+                return Inference(refit).root
+        return None

@@ -1,0 +1,1 @@
+"""Excel: its VBA, the .xlsm and .xlam packages, installing, and reading a live sheet."""

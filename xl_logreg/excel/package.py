@@ -1,0 +1,103 @@
+"""Turns a book into an .xlsm or an .xlam: its VBA project, xlwings' settings, and the ribbon."""
+
+import io
+import re
+import sys
+import tempfile
+import zipfile
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from pyopenvba import ExcelFile, VBAModuleKind
+
+from xl_logreg.books.writer import Book
+from xl_logreg.excel import vba
+from xl_logreg.resources import VBA_SOURCES
+from xl_logreg.sheet.selection import PICTURE
+
+RIBBON_PART = "customUI/customUI.xml"
+_RIBBON_RELATIONSHIP = (
+    '<Relationship Id="ribbon" Type="http://schemas.microsoft.com/office/2007/relationships/'
+    f'ui/extensibility" Target="{RIBBON_PART}"/></Relationships>'
+)
+
+
+def macro_workbook(book: Book) -> bytes:
+    """The button finds its picture by name, and XlsxWriter has no way to give one."""
+    content = _with_vba(book, sys.executable)
+    return _edited(
+        content,
+        {
+            r"xl/drawings/drawing\d+\.xml": lambda xml: xml.replace(
+                'name="Picture 1"', f'name="{PICTURE}"'
+            )
+        },
+    )
+
+
+def addin(interpreter: str = sys.executable) -> bytes:
+    edits: dict[str, Callable[[str], str]] = {
+        r"\[Content_Types\]\.xml": lambda xml: xml.replace(
+            "sheet.macroEnabled.main", "addin.macroEnabled.main"
+        ),
+        r"_rels/\.rels": lambda xml: xml.replace("</Relationships>", _RIBBON_RELATIONSHIP),
+    }
+    return _edited(
+        _with_vba(Book(), interpreter),
+        edits,
+        {RIBBON_PART: (VBA_SOURCES / "ribbon.xml").read_bytes()},
+    )
+
+
+def _with_vba(book: Book, interpreter: str) -> bytes:
+    sheet = book.add_sheet(f"{vba.PROJECT}.conf")
+    sheet.widths([260, 500])
+    for column, cells in enumerate(zip(*vba.settings(interpreter).items(), strict=True)):
+        sheet.put_column(0, column, cells, {})
+    worksheets = book.workbook.worksheets()
+    if len(worksheets) > 1:
+        sheet.raw.hide()
+    code_names = [f"Sheet{number}" for number in range(1, len(worksheets) + 1)]
+    for worksheet, code_name in zip(worksheets, code_names, strict=True):
+        worksheet.set_vba_name(code_name)
+    book.workbook.add_vba_project(io.BytesIO(_project(code_names)), is_stream=True)
+    return book.finish()
+
+
+def _project(code_names: list[str]) -> bytes:
+    """Starts from xlwings' own project, which has its Dictionary class and compiles from source."""
+    with ExcelFile(vba.xlwings_folder() / "quickstart_standalone.xlsm") as file:
+        project, sheet_module = file.vba_project(), file.get_module("Sheet1")
+        for name in {"Module1", "Sheet2"} - set(code_names):
+            project.delete_module(name)
+        for name in code_names[2:]:
+            project.add_module(name, sheet_module.replace("Sheet1", name), kind=VBAModuleKind.other)
+            file._document_names.add(name.casefold())  # or it is declared as a class, not a sheet
+        for name, source in vba.own_modules().items():
+            project.add_module(name, _with_crlf(source))
+        file.set_module("ThisWorkbook", _with_crlf(vba.workbook_module()))
+        file.set_module("xlwings", _with_crlf(vba.xlwings_module()))
+        with tempfile.TemporaryDirectory() as folder:
+            file.save(path := Path(folder, "project.xlsm"))
+            with zipfile.ZipFile(path) as saved:
+                return saved.read("xl/vbaProject.bin")
+
+
+def _with_crlf(source: str) -> str:
+    return source.replace("\n", "\r\n")
+
+
+def _edited(
+    content: bytes,
+    edits: Mapping[str, Callable[[str], str]],
+    added: Mapping[str, bytes] | None = None,
+) -> bytes:
+    output = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(output, "w") as new:
+        for name, part in (
+            {name: old.read(name) for name in old.namelist()} | dict(added or {})
+        ).items():
+            for pattern, edit in edits.items():
+                part = edit(part.decode()).encode() if re.fullmatch(pattern, name) else part
+            new.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED, compresslevel=3)
+    return output.getvalue()
