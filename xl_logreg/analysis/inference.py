@@ -35,10 +35,20 @@ def two_sided(z: Array) -> Array:
 @twin(*FITTING, "interval", first="confidence")
 def summary(x: object, y: object, options: Options) -> pd.DataFrame:
     """Per term: coefficient, standard error, z, p, and the odds ratio with its interval."""
-    return summary_of(fit_table(x, y, options), options)
+    return with_odds_ratios(log_odds_summary(fit_table(x, y, options), options))
 
 
-def summary_of(fitted: Fitted, options: Options) -> pd.DataFrame:
+def with_odds_ratios(table: pd.DataFrame) -> pd.DataFrame:
+    limits = [name for name in table.columns if name.endswith("%")]
+    columns = {str(name): own for name, own in table.drop(columns=limits).items()}
+    is_estimated = table["z"].notna() if "z" in table else True
+    columns["Odds ratio"] = np.where(is_estimated, np.exp(table["Coefficient"]), np.nan)
+    columns |= {name: np.exp(table[name]) for name in limits}
+    return noted_table(columns, table.index, table.attrs["notes"])
+
+
+def log_odds_summary(fitted: Fitted, options: Options) -> pd.DataFrame:
+    """The summary with its intervals still on the scale of the coefficients."""
     model, result = fitted.model, fitted.estimate
     names = model.terms
     terms = [names[0], *(names[index + 1] for index in model.design.estimated)]
@@ -49,8 +59,7 @@ def summary_of(fitted: Fitted, options: Options) -> pd.DataFrame:
     notes = model.notes + [f"{name} is the reference" for name in names if name not in shown]
     coefficients = result.coefficients.ravel()
     if result.method == "penalised":
-        columns = {"Coefficient": coefficients, "Odds ratio": np.exp(coefficients)}
-        return noted_table(columns, index, [NO_INFERENCE, *notes])
+        return noted_table({"Coefficient": coefficients}, index, [NO_INFERENCE, *notes])
 
     inference, critical = Inference(result), critical_value(options)
     errors = inference.standard_errors
@@ -69,8 +78,7 @@ def summary_of(fitted: Fitted, options: Options) -> pd.DataFrame:
         "Standard error": errors,
         "z": z,
         "p": two_sided(z),
-        "Odds ratio": np.where(errors > 0, np.exp(coefficients), np.nan),
-        **dict(zip(interval_names(options), np.exp([lower, upper]), strict=True)),
+        **dict(zip(interval_names(options), [lower, upper], strict=True)),
     }
     return noted_table(columns, index, [*notes, f"{method} tests and odds-ratio intervals"])
 

@@ -88,10 +88,10 @@ def add_calculator(book: Book, analysis: Analysis) -> None:
         analysis.fitted.model,
     )
     case, levels = typical_case(sample), sample.design.levels
-    first_output = len(case) + 6
+    first_output, first_input = 4, 6 + (2 if analysis.is_binary else 2 * len(model.labels))
     places = [f"B{first_output + offset + 1}" for offset in range(2 * len(model.labels))]
     values = {n: np.array([levels[n].index(v) if levels[n] else v]) for n, v in case.items()}
-    inputs = {name: f"B{row}" for row, name in enumerate(case, 5)}
+    inputs = {name: f"B{row}" for row, name in enumerate(case, first_input + 1)}
     outputs = _outputs(model, inputs, places, model.scores(values, 1), analysis.options)
     all_labels = [label for own in [*levels.values(), model.labels] for label in own]
     widths = [
@@ -107,9 +107,9 @@ def add_calculator(book: Book, analysis: Analysis) -> None:
     sheet.put(
         1, 0, "Type a case in the yellow cells. A blank or an unknown level gives #N/A.", NOTE
     )
-    sheet.section(3, "Case", 0, 2)
-    put_case(sheet, 4, sample, case, widths[0])
-    _put_guides(sheet, 4, sample)
+    sheet.section(first_input - 1, "Case", 0, 2)
+    put_case(sheet, first_input, sample, case, widths[0])
+    _put_guides(sheet, first_input, sample)
     sheet.section(first_output - 1, f"Result for {sample.outcome}", 0, 2)
     for row, (heading, formula, (value,)) in enumerate(outputs, first_output):
         sheet.put_wrapped(row, 0, heading, widths[0], {})
@@ -208,7 +208,6 @@ def add_scored_data(book: Book, analysis: Analysis) -> None:
                 row, column, formula.replace(_ROW, str(row + 1)), cell_format, cached[offset]
             )
     sheet.put(1, 0, " ".join(remarks), NOTE)
-    sheet.raw.autofilter(top, 0, top + height, len(widths) - 1)
 
     def cells_of(column: int) -> str:
         return xl_range_abs(top + 1, column, top + height, column)

@@ -13,7 +13,7 @@ from xl_logreg.analysis.inference import anova_of
 from xl_logreg.analysis.options import Options
 from xl_logreg.analysis.scoring import Scored, score_sample
 from xl_logreg.analysis.validation import cv_of
-from xl_logreg.charts.view import View
+from xl_logreg.charts.view import View, round_step
 from xl_logreg.core import Array
 from xl_logreg.core.penalty import standard_deviations
 from xl_logreg.core.validation import rarest_class
@@ -72,7 +72,7 @@ def _subject(analysis: Analysis) -> list[str]:
     names = list(sample.design.levels)
     return [
         f"A logistic regression estimates the chance that {sample.outcome} {aim}, from "
-        f"{counted(len(names), 'predictor')}: {listing(names, 8, 80)}."
+        f"{counted(len(names), 'predictor')}: {listing(names, 8 if len(''.join(names[:8])) < 200 else 2, 100)}."
     ]
 
 
@@ -144,7 +144,7 @@ def _association(analysis: Analysis, name: str) -> str:
             _average_change(analysis.fitted, name, 0 * values, 0 * values + 1),
         )
     else:
-        step = float(f"{standard_deviations(values[:, None], sample.weights)[0]:.1g}")
+        step = round_step(standard_deviations(values[:, None], sample.weights)[0])
         change = f"being {step:,.10g}{' days later' if name in sample.dates else ' higher'}"
         size = _average_change(analysis.fitted, name, values - step / 2, values + step / 2)
     p = analysis.tests["p"][name] if "p" in analysis.tests else 0

@@ -30,6 +30,7 @@ NOT_RUNNING = (
     "The formulas cannot calculate. In Excel, enable macros; in Calc, run xl-logreg install calc. "
     "Also check the data for error cells."
 )
+_CHART_BOTTOM = 4 + PIXELS[1] // writer.ROW_PIXELS
 _RANGES = {"x": "Predictors", "y": "Outcome", "model": MODEL}
 
 
@@ -44,7 +45,8 @@ def add_live_sheet(book: Book, name: str, job: Job, fitted: Fitted, caption: str
     sheet, block = book.add_sheet(name), write_block(fitted.model)
     chart_column = len(block[0]) + 1
     x, y = _put_data(sheet, fitted, chart_column + 1)
-    settings = {"threshold": 0.5, "lambda": 0.0, **job.settings}
+    settings: dict[str, object] = {"threshold": 0.5} if len(fitted.model.labels) == 2 else {}
+    settings |= {"lambda": 0.0, **job.settings}
     if "headers" in settings:
         settings["headers"] = True  # the sheet has a header row, whether or not the file had
     live = _Formulas(
@@ -53,12 +55,12 @@ def add_live_sheet(book: Book, name: str, job: Job, fitted: Fitted, caption: str
 
     widths = [
         writer.pixels([row[0] for row in block] + ["Probability of the event"], 160),
-        *(writer.pixels([header], 120, 280) for header in block[0][1:-1]),
-        writer.pixels([row[-1] for row in block], 110, 260),
+        *(writer.pixels([header], 120, 190) for header in block[0][1:-1]),
+        writer.pixels([row[-1] for row in block], 110, 210),
     ]
     sheet.widths([*widths, 16, PIXELS[0] + 16])
     last = len(widths) - 1
-    outcome = "" if fitted.sample.outcome == "y" else f": {shorten(fitted.sample.outcome, 22)}"
+    outcome = "" if fitted.sample.outcome == "y" else f": {shorten(fitted.sample.outcome, 80)}"
     sheet.title(f"Logistic regression{outcome}")
     sheet.put(1, 0, caption, NOTE)
 
@@ -69,6 +71,8 @@ def add_live_sheet(book: Book, name: str, job: Job, fitted: Fitted, caption: str
     )
     row = _put_settings(sheet, 9, settings, last)
     row = _put_trial(live, row + 1, fitted, widths)
+    if any(writer.lines(cells[-1], widths[-1]) > 1 for cells in block):
+        row = max(row, _CHART_BOTTOM - 2)  # a long note runs on below the chart
     _put_model(live, row + 1, block, widths)
     _put_status(sheet, 6, row + 2, last)
     for offset, function in enumerate(["LOGREG_PROB", "LOGREG_PREDICT"]):
@@ -82,7 +86,7 @@ def add_live_sheet(book: Book, name: str, job: Job, fitted: Fitted, caption: str
     figure = boundary_of(score_sample(fitted.model, fitted.sample), job.options)
     sheet.picture(3, chart_column, figure, "The model's boundary over the data")
     sheet.raw.freeze_panes(1, 0)
-    sheet.raw.print_area(0, 0, max(row + len(block) + 2, 27), chart_column)
+    sheet.raw.print_area(0, 0, max(row + len(block) + 2, _CHART_BOTTOM), chart_column)
     return results
 
 
@@ -198,7 +202,13 @@ def _put_trial(live: _Formulas, top: int, fitted: Fitted, widths: Sequence[int])
         for column, name in enumerate(live.evaluate("LOGREG_PROB")[1][0], 1):
             sheet.put(row, column, name, NOTE | RIGHT)
         row += 1
-    live.single(row, "Probability", "LOGREG_PROB", RESULT | PERCENT, grid)
+    live.single(
+        row,
+        "Probability" + " of the event" * (len(classes) == 2),
+        "LOGREG_PROB",
+        RESULT | PERCENT,
+        grid,
+    )
     live.single(row + 1, "Prediction", "LOGREG_PREDICT", RESULT, grid)
     return row + 2
 
@@ -216,9 +226,12 @@ def _put_model(live: _Formulas, top: int, block: Grid, widths: Sequence[int]) ->
             )
             if row == top + 1:
                 style = HEADER | (RIGHT if is_number else {"indent": 1})
-            if isinstance(value, str) and (row, column) != (top + 1, 0):
+            runs_on = column == last and len(str(value)) * 6 < widths[last] + PIXELS[0]
+            if (row, column) == (top + 1, 0):
+                continue
+            if isinstance(value, str) and not runs_on:
                 sheet.put_wrapped(row, column, value, widths[column], style)
-            elif (row, column) != (top + 1, 0):
+            else:
                 sheet.put(row, column, value, style)
     _define(sheet, MODEL, "!" + xl_range_abs(top + 1, 0, top + 2 * len(block) + SPARE_ROWS, last))
 

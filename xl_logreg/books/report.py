@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from xl_logreg.analysis.evaluation import calibration_of, confusion_of, lift_of, metrics_of
-from xl_logreg.analysis.inference import stats_of, summary_of
+from xl_logreg.analysis.inference import log_odds_summary, stats_of, with_odds_ratios
 from xl_logreg.analysis.results import NOT_AVAILABLE
 from xl_logreg.books import writer
 from xl_logreg.books.calculator import add_calculator, add_scored_data
@@ -44,7 +44,7 @@ Tables = Mapping[str, tuple[str, Any]]
 @np.errstate(all="ignore")
 def report_book(job: Job) -> bytes:
     analysis, book = Analysis(job.fit(), job.options), Book()
-    summary = summary_of(analysis.fitted, analysis.options)
+    summary = log_odds_summary(analysis.fitted, analysis.options)
     steps: list[Callable[[], object]] = [
         partial(_add_summary, book, analysis),
         lambda: _add_tables(book, "Predictors", _predictor_tables(analysis, summary)),
@@ -71,7 +71,7 @@ def _add_summary(book: Book, analysis: Analysis) -> None:
 
 
 def _predictor_tables(analysis: Analysis, summary: pd.DataFrame) -> Tables:
-    tables = {"Coefficients and odds ratios": ("LOGREG_SUMMARY", summary)}
+    tables = {"Coefficients and odds ratios": ("LOGREG_SUMMARY", with_odds_ratios(summary))}
     if analysis.is_binary:
         tables["Average effects on the probability"] = ("LOGREG_EFFECTS", analysis.effects)
         tables["What each predictor adds"] = ("LOGREG_ANOVA", analysis.tests)

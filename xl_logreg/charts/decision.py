@@ -16,10 +16,23 @@ from xl_logreg.analysis.inference import critical_value
 from xl_logreg.analysis.options import SCORING, Options
 from xl_logreg.analysis.scoring import Scored, predicted_classes, score
 from xl_logreg.analysis.twin import twin
-from xl_logreg.charts.style import EVENT, INK, MUTED, PIXELS, chart, colour, legend, marker, plain
+from xl_logreg.charts.style import (
+    EVENT,
+    INK,
+    MUTED,
+    PIXELS,
+    chart,
+    colour,
+    legend,
+    marker,
+    plain,
+    told_apart,
+    wrapped,
+)
 from xl_logreg.charts.view import View
 from xl_logreg.core import Array
 from xl_logreg.core.objective import probabilities
+from xl_logreg.table.labels import label_text
 from xl_logreg.table.spelling import date_text
 
 OPTIONS = ("axes", "confidence", *SCORING)
@@ -39,7 +52,7 @@ def boundary_of(scored: Scored, options: Options) -> Figure:
     wrong = predicted_classes(scored.scores, options) != sample.y
     measured = [name for name in view.axes if not view.steps(name)]
     draw = (_dots, _curves, _plane)[len(measured)]
-    outcome = "" if sample.outcome == "y" else f": {plain(sample.outcome)}"
+    outcome = "" if sample.outcome == "y" else f": {plain(sample.outcome, 85)}"
     title = ("Decision boundary" if draw is _plane else "Predicted probability") + outcome
     height = PIXELS[1] + 10 * max(len(sample.classes) - 6, 0)
     with chart(title, _subtitle(view, 1 - scored.mean(wrong), bool(measured)), height) as (
@@ -52,25 +65,23 @@ def boundary_of(scored: Scored, options: Options) -> Figure:
 
 def _subtitle(view: View, accuracy: float, has_points: bool) -> str:
     sample = view.scored.sample
-    parts = [f"{accuracy:.1%} of {sample.observations:,.10g} predicted right."]
+    parts = [f"{accuracy:.1%} of {sample.observations:,.10g} cases are predicted right."]
     if has_points and len(view.drawn) < len(sample.y):
         parts.append(f"A sample of {len(view.drawn):,} rows is drawn.")
     if view.held:
-        held = [
-            f"{plain(n, 20)} = {plain(sample.shown(n, v), 20)}"
-            for n, v in list(view.held.items())[:4]
-        ]
-        more = f" and {len(view.held) - 4} more" if len(view.held) > 4 else ""
-        parts.append(f"Held at typical values: {', '.join(held)}{more}.")
-        if has_points:
-            parts.append("Mistakes are those of the whole model.")
+        held = ", ".join(f"{name} = {sample.shown(name, v)}" for name, v in view.held.items())
+        if len(held) > 130:
+            held = f"the other {len(view.held)} predictors, at their medians or commonest levels"
+        parts.append(f"Held fixed: {plain(held, 130)}.")
+        if has_points and accuracy < 1:
+            parts.append("Rings mark the whole model's mistakes.")
     return " ".join(parts)
 
 
 def _span(view: View, name: str, axis: Axis) -> Array:
     values = view.scored.sample.values[name]
     margin = 0.05 * (values.max() - values.min())
-    axis.set_label_text(plain(name, 60))
+    axis.set_label_text(wrapped(name, 50))
     if name in view.scored.sample.dates:
         axis.set_major_formatter(FuncFormatter(lambda value, _: date_text(value)))
         axis.set_major_locator(MaxNLocator(5, integer=True))
@@ -112,7 +123,7 @@ def _points(
             )
         )
     if wrong.any():
-        width = 0.9 if len(y) < 400 else 0.4
+        width = 0.9 if wrong.sum() < 40 else 0.4
         axes.scatter(
             across[wrong], up[wrong], 3.4 * size, "none", edgecolors=INK, linewidths=width, zorder=4
         )
@@ -237,7 +248,7 @@ def _dots(axes: Axes, view: View, wrong: Array) -> Entries:
             axes.hlines(up, band[0], band[1], color=shade)
     if band is not None:
         entries.append((Line2D([], [], color=MUTED), f"{view.options.confidence:.0%} interval"))
-    axes.set_yticks(range(len(shown)), [plain(steps[step], 28) for step in shown])
+    axes.set_yticks(range(len(shown)), told_apart([label_text(steps[step]) for step in shown], 32))
     some = f" (the {MOST_LEVELS} commonest)" if len(shown) < len(steps) else ""
-    axes.set(xlim=(0, 1), ylim=(len(shown) - 0.5, -0.5), ylabel=plain(first) + some)
+    axes.set(xlim=(0, 1), ylim=(len(shown) - 0.5, -0.5), ylabel=wrapped(first, 50) + some)
     return entries + _probability_axis(view, axes.xaxis, axes.axvline)

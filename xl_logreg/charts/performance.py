@@ -9,12 +9,14 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentF
 
 from xl_logreg.analysis.evaluation import calibration_of, lift_of, ranking_of, roc_of
 from xl_logreg.analysis.fitting import Fitted, fit_table
-from xl_logreg.analysis.inference import interval_names, summary_of
+from xl_logreg.analysis.inference import interval_names, log_odds_summary
 from xl_logreg.analysis.options import FITTING, SCORING, Options
 from xl_logreg.analysis.scoring import Scored, score
 from xl_logreg.analysis.terms import INTERCEPT
 from xl_logreg.analysis.twin import twin
-from xl_logreg.charts.style import EVENT, INK, MUTED, PIXELS, chart, legend, plain
+from xl_logreg.charts.style import EVENT, INK, MUTED, PIXELS, chart, legend, plain, told_apart
+from xl_logreg.charts.view import round_step
+from xl_logreg.core import Array
 from xl_logreg.core.penalty import standard_deviations
 
 MOST_RATIOS = 30
@@ -92,33 +94,48 @@ def gains_chart(scored: Scored) -> Figure:
 def odds_ratios(x: object, y: object, options: Options) -> Figure:
     """Each term's odds ratio with its interval, on a logarithmic scale."""
     fitted = fit_table(x, y, options)
-    return odds_ratio_chart(fitted, summary_of(fitted, options), options)
+    return odds_ratio_chart(fitted, log_odds_summary(fitted, options), options)
 
 
 def odds_ratio_chart(fitted: Fitted, summary: pd.DataFrame, options: Options) -> Figure:
-    rows = summary[summary.index.get_level_values("Term") != INTERCEPT]
-    classes = len(fitted.model.matrix)
-    spreads = np.tile(standard_deviations(fitted.problem.x, fitted.problem.weights), classes)
+    """Per unit, a number in grams would sit on 1 and one in tonnes would leave the chart."""
+    x, classes = fitted.problem.x, len(fitted.model.matrix)
+    spreads = np.tile(standard_deviations(x, fitted.problem.weights), classes)
+    is_switch = np.tile([np.isin(column, (0, 1)).all() for column in x.T], classes)
+    rows = summary[summary.index.get_level_values("Term") != INTERCEPT].assign(
+        step=[
+            1.0 if switch else round_step(s) for s, switch in zip(spreads, is_switch, strict=True)
+        ],
+        is_switch=is_switch,
+    )
     strongest = np.argsort(-np.abs(rows["Coefficient"].to_numpy() * spreads), stable=True)
-    shown = rows.iloc[np.sort(strongest[:MOST_RATIOS])].dropna(subset="Odds ratio")
+    shown = rows.iloc[np.sort(strongest[:MOST_RATIOS])]
+    shown = shown.dropna(subset="z") if "z" in shown else shown  # redundant terms
+    names = told_apart(shown.index.get_level_values("Term").tolist(), 42 if classes == 1 else 28)
     names = [
-        plain(n, 44) if isinstance(n, str) else f"{plain(n[1], 24)}: {plain(n[0], 24)}"
-        for n in shown.index
+        name if row.is_switch else f"{name} (+{row.step:,.10g})"
+        for name, row in zip(names, shown.itertuples(), strict=True)
     ]
-    subtitle = "For one more unit of a number, or against a category's reference level."
+    if classes > 1:
+        names = [f"{plain(c, 26)}: {name}" for (c, _), name in zip(shown.index, names, strict=True)]
+    subtitle = (
+        "For the rise in brackets, about one standard deviation, or against the reference level."
+    )
     if len(rows) > MOST_RATIOS:
         subtitle += f" These are the {MOST_RATIOS} strongest of {len(rows)}."
-    up, ratios = np.arange(len(shown)), shown["Odds ratio"].to_numpy().clip(1e-30, 1e30)
+
+    def ratios(column: str) -> Array:
+        return np.exp((shown[column] * shown["step"]).to_numpy().clip(-70, 70))
+
+    up = np.arange(len(shown))
     with chart("Odds ratios", subtitle, max(PIXELS[1], 130 + 17 * len(shown))) as (figure, axes):
         axes.set_xscale("log")
-        entries: list[tuple[object, str]] = [
-            (axes.plot(ratios, up, "o", color=EVENT)[0], "Odds ratio")
-        ]
-        if (lower_name := interval_names(options)[0]) in shown:
-            lower, upper = shown[list(interval_names(options))].to_numpy().clip(1e-30, 1e30).T
-            entries.append(
-                (axes.hlines(up, lower, upper, color=EVENT), f"{lower_name.split()[1]} interval")
-            )
+        (dots,) = axes.plot(ratios("Coefficient"), up, "o", color=EVENT)
+        entries: list[tuple[object, str]] = [(dots, "Odds ratio")]
+        lower, upper = interval_names(options)
+        if lower in shown:
+            bars = axes.hlines(up, ratios(lower), ratios(upper), color=EVENT)
+            entries.append((bars, f"{lower.split()[1]} interval"))
         entries.append((axes.axvline(1, color=INK, linewidth=1, linestyle="--"), "No association"))
         decades = np.ptp(np.log10(axes.get_xlim()))
         axes.xaxis.set_major_locator(

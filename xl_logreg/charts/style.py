@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from os.path import commonprefix
 from typing import Any
 
 import matplotlib
@@ -38,6 +39,24 @@ def plain(label: Label, length: int = 40) -> str:
     """On one line, and never read as mathematics."""
     printable = "".join(c if c.isprintable() else " " for c in label_text(label))
     return shorten(printable, length).replace("$", r"\$")
+
+
+def wrapped(label: Label, width: int) -> str:
+    return textwrap.fill(plain(label, 2 * width), width)
+
+
+def told_apart(texts: Sequence[str], length: int) -> list[str]:
+    """Long names often differ only in the middle or at the end, so that part is kept."""
+    shortened = []
+    for text in texts:
+        shared = max(
+            (len(commonprefix([text, other])) for other in texts if other != text), default=0
+        )
+        if len(text) > length and shared > length - 10:
+            start = min(text.rfind(" ", 0, max(shared - 6, 0)) + 1, len(text) - length + 13)
+            text = f"{text[:12]}…{text[max(start, shared - 20) :]}"
+        shortened.append(plain(text, length))
+    return shortened
 
 
 @cache
@@ -77,7 +96,7 @@ def legend(figure: Figure, entries: Sequence[tuple[Any, str]], title: str | None
     """Below the axes, where it hides nothing."""
     widest = max(len(text) for _, text in entries)
     handles, texts = zip(*entries, strict=True)
-    fits = sum(len(text) + 7 for text in texts) < 95
+    fits = sum(len(text) + 7 for text in texts) < 88
     columns = len(entries) if fits else max(88 // (widest + 7), 1)
     drawn = figure.legend(
         handles,

@@ -20,6 +20,11 @@ MOST_POINTS = 1500
 MOST_CURVES = 6
 
 
+def round_step(spread: float) -> float:
+    """A rise to describe an association by: about one standard deviation."""
+    return float(f"{spread:.1g}")
+
+
 @dataclass(frozen=True)
 class View:
     scored: Scored

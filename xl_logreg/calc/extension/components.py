@@ -13,9 +13,9 @@ from com.sun.star.task import XJob, XJobExecutor
 from .blanks import restore_blanks
 from .button import Buttons
 from .client import Worker, WorkerError
-from .document import CalcHost
+from .document import CalcHost, resize_models
 from .errors import VALUE_ERROR, as_error
-from .notice import show_notice
+from .notice import later, show_notice
 from .selection import SelectionError, gather
 
 SETUP = json.loads(Path(__file__).with_name("setup.json").read_text("ascii"))
@@ -77,6 +77,8 @@ def _method(name: str) -> Any:
             len(rows) == 1 and len(first) == 2 and first[0] != first[0] and type(first[1]) is str
         )
         show_notice(self.context, document, name, first[1] if failed else None)
+        if name == "LOGREG_FIT":
+            later(self.context, resize_models, document)
         return rows
 
     return function

@@ -1,14 +1,15 @@
 """Reads and changes a Calc document: its cells, its picture and its button."""
 
+import re
 from datetime import datetime, timedelta
 from typing import Any
 
 import uno
 
 from .errors import NAMES
-from .selection import PICTURE
+from .selection import DATA, MODEL, PICTURE
 
-FORMULAS, DATE_FORMAT = 16, 2  # from CellFlags and NumberFormat
+FORMULAS, CONTENTS, DATE_FORMAT = 16, 23, 2  # from CellFlags and NumberFormat
 PICTURE_SIZE = (15875, 11906)  # hundredths of a millimetre
 
 
@@ -97,6 +98,28 @@ class CalcHost:
             (source,)
         )
         self.document.setModified(True)
+
+
+def resize_models(document: Any) -> None:
+    """Calc does not spill, so a built workbook's model block is fitted to its terms here."""
+    for sheet in (sheet for sheet in document.Sheets if sheet.NamedRanges.hasByName(DATA)):
+        room = resolve(document, sheet, MODEL)
+        block = sheet.createCursorByRange(room.getCellByPosition(0, 0))
+        block.collapseToCurrentArray()
+        last = room.Columns.Count - 1
+        stated = re.fullmatch(r"Note \((\d+) terms\)", room.getCellByPosition(last, 0).String)
+        height = min(int(stated[1]) + 1, room.Rows.Count) if stated else block.Rows.Count
+        if not (formula := block.ArrayFormula) or height == block.Rows.Count:
+            continue
+        wanted = room.getCellRangeByPosition(0, 0, last, height - 1)
+        if all(
+            c.RangeAddress.EndRow <= block.RangeAddress.EndRow
+            for c in wanted.queryContentCells(CONTENTS)
+        ):
+            document.UndoManager.lock()  # undoing the edit itself resizes the block again
+            block.ArrayFormula = ""
+            wanted.ArrayFormula = formula[1:-1]
+            document.UndoManager.unlock()
 
 
 def _used_area(sheet: Any) -> Any:

@@ -1,5 +1,6 @@
 """Shows a failure's message in a bar above the sheet, as a single cell has room only for the error."""
 
+from collections.abc import Callable
 from typing import Any
 
 import unohelper
@@ -20,15 +21,19 @@ def show_notice(context: Any, document: Any, source: str, message: str | None) -
         del _shown[identity]
     else:
         return
-    # Later, since the window must not change in the middle of a recalculation.
-    later = context.ServiceManager.createInstance("com.sun.star.awt.AsyncCallback")
-    later.addCallback(_Update(), document)
+    later(context, _update, document)
 
 
-class _Update(unohelper.Base, XCallback):  # type: ignore[misc]
-    def notify(self, document: Any) -> None:
-        view = document.CurrentController
-        if view and view.hasInfobar(_BAR):
-            view.removeInfobar(_BAR)
-        if view and (shown := _shown.get(document.RuntimeUID)):
-            view.appendInfobar(_BAR, *shown, _WARNING, (), True)
+def _update(document: Any) -> None:
+    view = document.CurrentController
+    if view and view.hasInfobar(_BAR):
+        view.removeInfobar(_BAR)
+    if view and (shown := _shown.get(document.RuntimeUID)):
+        view.appendInfobar(_BAR, *shown, _WARNING, (), True)
+
+
+def later(context: Any, action: Callable[[Any], None], document: Any) -> None:
+    """Nothing may change in the middle of a recalculation."""
+    callback = type("Callback", (unohelper.Base, XCallback), {"notify": staticmethod(action)})
+    queue = context.ServiceManager.createInstance("com.sun.star.awt.AsyncCallback")
+    queue.addCallback(callback(), document)
