@@ -13,7 +13,7 @@ from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.cells import COM_ERRORS, ErrorCell, read_cell
 from xl_logreg.table.labels import Label, label_key, sort_key, tidy
-from xl_logreg.table.spelling import MISSING_WORDS, read_texts, serials
+from xl_logreg.table.spelling import MISSING_WORDS, Spelled, read_texts, serials
 
 MISSING, UNKNOWN = -1, -2
 _PLAIN_TYPES = frozenset({float, int, bool, type(None), np.float64})
@@ -211,6 +211,10 @@ def _from_distinct(
         elif cell is not None:
             values[index], kind = cell, kind_of(distinct[index])
     spelled = read_texts(texts, mark) if texts else None
+    if spelled and spelled.kind == "date":
+        plain = np.r_[numbers, values]
+        if 2 * np.count_nonzero((plain < 1e4) | (plain > 1e5)) > np.count_nonzero(~np.isnan(plain)):
+            spelled = Spelled(np.full(len(texts), np.nan))  # its neighbours are no serial numbers
     if spelled:
         values[text_codes >= 0] = spelled.numbers
         kind = kind if spelled.kind == "number" else spelled.kind

@@ -1,7 +1,7 @@
 """Finds where a table starts: below any title and blank rows, with or without a header row."""
 
 from collections.abc import Collection, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from xl_logreg.errors import LogRegError
@@ -68,7 +68,7 @@ def find_top(parts: Sequence[Rows], headers: bool | None, names: Collection[str]
         if len(rows) == 1 and not headers:
             header = None if len(names) == 1 else header  # a level may bear its column's name
         if header is None and above:
-            best = _fullest(above, used)
+            best = _fullest(above, body, used)
             if headers or _is_header(best, parts, used, numeric, names):
                 header = best
     if header is not None:
@@ -93,18 +93,18 @@ def _names_in(row: _Row, names: Collection[str]) -> int:
     return len({label_key(cell) for cell in row.cells if isinstance(cell, str)} & set(names))
 
 
-def _fullest(rows: list[_Row], used: list[int]) -> _Row:
+def _fullest(rows: list[_Row], body: list[_Row], used: list[int]) -> _Row:
     """Of equally full rows the first, so that a row of data is never passed over as a title.
 
-    A blank row between them marks the upper one as a title after all.
+    The upper is a title after all if a blank row follows it and the lower is unlike the data.
     """
-    best, gap_below = rows[0], False
-    for previous, row in zip(rows, rows[1:], strict=False):  # noqa: RUF007
-        gap_below = previous is best and row.position > best.position + 1
+    best = rows[0]
+    for previous, row in pairwise(rows):
         extra = best.count_of(BLANK, used) - row.count_of(BLANK, used)
-        words = row.count_of(TEXT, used) - best.count_of(TEXT, used)
-        is_title = gap_below and (len(used) == 1 or best.count_of(BLANK, used))
-        if extra > 0 or (not extra and (is_title or (words > 0 and best.count_of(NUMBER, used)))):
+        recurs = any(row.cells[j] == other.cells[j] for other in body for j in used if row.kinds[j] == TEXT == other.kinds[j] and other is not row)
+        has_gap = row.position > previous.position + 1
+        is_wordier = row.count_of(TEXT, used) > best.count_of(TEXT, used)
+        if extra > 0 or (not extra and (is_wordier or (has_gap and not recurs and not row.count_of(NUMBER, used)))):
             best = row
     return best
 

@@ -62,8 +62,8 @@ def read_tables(
             if end
             else top
         )
-        if end <= top.start and not predictors:
-            raise LogRegError("The table has no rows of data. Select the cells that hold them.")
+        if end <= top.start + 1 and not predictors:
+            raise LogRegError("The table has fewer than two rows of data. Select the cells that hold them.")
         end = max(end, top.start)
     return {
         role: _read(role, source, top, end, len(predictors)) for role, source in sources.items()

@@ -1,0 +1,47 @@
+import json
+import os
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, settings
+
+from xl_logreg.resources import SAMPLES
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("XL_LOGREG_EXAMPLES", "60")),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """Other people's data, which is not part of the project."""
+    folder = os.environ.get("XL_LOGREG_REFERENCE")
+    if not folder:
+        pytest.skip("XL_LOGREG_REFERENCE is not set")
+    return Path(folder)
+
+
+@pytest.fixture
+def penguins():
+    return pd.read_csv(SAMPLES / "penguins.csv").dropna().reset_index(drop=True)
+
+
+@pytest.fixture(scope="session")
+def r():
+    return json.loads((Path(__file__).parent / "fixtures" / "penguins.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def sample_workbook(tmp_path_factory):
+    from xl_logreg.cli import main
+
+    path = tmp_path_factory.mktemp("sample") / "logreg.xlsm"
+    assert main(["workbook", "-o", str(path)]) == 0
+    return path

@@ -1,0 +1,90 @@
+"""The course exercise and R's results, on data that lives outside the project."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import xl_logreg as lr
+from tests.support.cells import cells, close, coefficients
+from tests.support.course import check_course, load
+from xl_logreg import udfs
+from xl_logreg.cli import main
+
+
+def test_course_through_the_worksheet_functions(reference):
+    check_course(lambda name, *values: getattr(udfs, name)(*values), reference)
+
+
+def test_course_through_python(reference):
+    x, y = load(reference, "ex2data1.txt")
+    assert lr.cost([0, 0, 0], x, y) == close(0.6931471806)
+    assert lr.cost([-24, 0.2, 0.2], x, y) == close(0.2183301938)
+    assert list(lr.gradient([0, 0, 0], x, y)) == close([-0.1, -12.00921659, -11.26284221])
+    assert list(lr.gradient([-24, 0.2, 0.2], x, y)) == close([0.04290299, 2.56623412, 2.64679737])
+    model = lr.fit(x, y)
+    assert list(model.coefficients) == close([-25.16133357, 0.20623171, 0.20147160])
+    assert list(lr.summary(x, y)["Standard error"]) == close([5.79855218, 0.04800065, 0.04862504])
+    assert (lr.cost(model, x, y), lr.accuracy(model, x, y)) == close([0.2034977016, 0.89])
+    assert lr.prob(model, [45, 85]) == close([0.77629069])
+    assert lr.boundary(model) == close([124.88774354, -1.02362672])
+    x, y = load(reference, "ex2data2.txt")
+    model = lr.fit(x, y, lambda_=1, degree=6)
+    assert (len(model.coefficients), model.coefficients.iloc[0]) == close([28, 1.27273951])
+    assert (lr.cost(model, x, y, 1), lr.accuracy(model, x, y)) == close([0.5290027297, 98 / 118])
+
+
+def test_course_through_the_command(reference, tmp_path, capsys):
+    assert main(["workbook", str(reference / "data/ex2data1.txt"), "-o", str(tmp_path / "a.xlsm")]) == 0
+    printed = capsys.readouterr().out.split()
+    assert {"-25.1613", "0.2062", "0.2015", "0.2035", "89%"} <= set(printed)
+
+
+@pytest.mark.parametrize("name", ["birthwt", "pima", "titanic", "endometrial", "womenlf"])
+def test_every_figure_of_r(reference, name):
+    case = json.loads((reference / "expected.json").read_text())[name]
+    table = pd.read_csv(reference / "data" / case.pop("file"))
+    x, y = table[case.pop("x")], table[case.pop("y")]
+    options = {"weights": table[case.pop("weights")]} if "weights" in case else {}
+    model, summary, stats = (f(x, y, **options) for f in (lr.fit, lr.summary, lr.stats))
+    terms = summary.index.get_level_values("Term").unique()
+    assert [term.replace(" = ", "") for term in terms] == case.pop("terms")
+    assert list(model.labels[1:]) == (case.pop("classes")[1:] if "classes" in case else [case.pop("event")])
+    assert (stats["Method"] == "Firth") == (case.pop("method") == "firth")
+    del case["source"]
+
+    def metrics(*names):
+        return lr.metrics(model, x, y, **options)[list(names)]
+
+    ours = {
+        "observations": lambda: stats["Observations"],
+        "coefficients": lambda: summary["Coefficient"],
+        "standard_errors": lambda: summary["Standard error"],
+        "cost": lambda: lr.cost(model, x, y, **options),
+        "accuracy": lambda: lr.accuracy(model, x, y, **options),
+        "auc": lambda: metrics("AUC"),
+        "brier": lambda: metrics("Brier score"),
+        "auc_ci_delong": lambda: metrics("AUC lower 95%", "AUC upper 95%"),
+        "deviance": lambda: stats["Deviance"],
+        "null_deviance": lambda: stats["Null deviance"],
+        "aic": lambda: stats["AIC"],
+        "bic": lambda: stats["BIC"],
+        "profile_ci": lambda: np.log(lr.summary(x, y, interval="profile", **options).iloc[:, -2:]),
+        "drop1_chisq": lambda: lr.anova(x, y, **options)["Chi-square"],
+        "max_leverage": lambda: lr.diagnostics(x, y, **options)["Leverage"].max(),
+        "max_cooks": lambda: lr.diagnostics(x, y, **options)["Cook's distance"].max(),
+    }
+    for figure, expected in case.items():
+        expected = list(expected.values()) if isinstance(expected, dict) else expected
+        tolerance = 5e-4 if figure == "profile_ci" else 1e-6  # R interpolates its profiles
+        assert np.ravel(ours[figure]()) == close(np.ravel(expected), tolerance), figure
+    as_cells = [part for key, value in options.items() for part in (key, cells(value))]
+    block = udfs.LOGREG_FIT(cells(x), cells(y), *as_cells)
+    assert coefficients(block) == close(model.matrix[0], 1e-12)
+
+
+def test_firth_profile_matches_heinze_and_schemper(reference):
+    table = pd.read_csv(reference / "data/endometrial.csv")
+    summary = lr.summary(table[["NV", "PI", "EH"]], table["HG"])
+    assert list(np.log(summary.loc["NV"].iloc[-2:])) == pytest.approx([0.61, 7.85], abs=0.005)
