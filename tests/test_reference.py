@@ -36,7 +36,10 @@ def test_course_through_python(reference):
 
 
 def test_course_through_the_command(reference, tmp_path, capsys):
-    assert main(["workbook", str(reference / "data/ex2data1.txt"), "-o", str(tmp_path / "a.xlsm")]) == 0
+    assert (
+        main(["workbook", str(reference / "data/ex2data1.txt"), "-o", str(tmp_path / "a.xlsm")])
+        == 0
+    )
     printed = capsys.readouterr().out.split()
     assert {"-25.1613", "0.2062", "0.2015", "0.2035", "89%"} <= set(printed)
 
@@ -50,7 +53,9 @@ def test_every_figure_of_r(reference, name):
     model, summary, stats = (f(x, y, **options) for f in (lr.fit, lr.summary, lr.stats))
     terms = summary.index.get_level_values("Term").unique()
     assert [term.replace(" = ", "") for term in terms] == case.pop("terms")
-    assert list(model.labels[1:]) == (case.pop("classes")[1:] if "classes" in case else [case.pop("event")])
+    assert list(model.labels[1:]) == (
+        case.pop("classes")[1:] if "classes" in case else [case.pop("event")]
+    )
     assert (stats["Method"] == "Firth") == (case.pop("method") == "firth")
     del case["source"]
 

@@ -15,8 +15,32 @@ from xl_logreg.table.spelling import looks_numeric
 from xl_logreg.udfs import LOGREG_FIT, LOGREG_PREDICT, LOGREG_PROB
 
 STORED = json.loads((Path(__file__).parents[1] / "fixtures/blocks_v1.json").read_text("utf-8"))
-AWKWARD = ['"', " vs ", "vs", " = ", "=", " * ", "^2", "(", ")", " - 1", "(Intercept)", "TRUE", "1", "é", "日本", "\n", "'", "x" * 70, "a", " "]
-texts = (st.text(min_size=1, max_size=6) | st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=4).map("".join)).filter(lambda text: isinstance(read_cell(text), str))
+AWKWARD = [
+    '"',
+    " vs ",
+    "vs",
+    " = ",
+    "=",
+    " * ",
+    "^2",
+    "(",
+    ")",
+    " - 1",
+    "(Intercept)",
+    "TRUE",
+    "1",
+    "é",
+    "日本",
+    "\n",
+    "'",
+    "x" * 70,
+    "a",
+    " ",
+]
+texts = (
+    st.text(min_size=1, max_size=6)
+    | st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=4).map("".join)
+).filter(lambda text: isinstance(read_cell(text), str))
 
 
 @pytest.mark.parametrize("name", STORED)
@@ -61,7 +85,10 @@ def test_blank_rows_and_columns_around_a_block_are_ignored(block):
 
 
 def changed(row, column, value):
-    return lambda block: [[value if (i, j) == (row, column) else c for j, c in enumerate(cells)] for i, cells in enumerate(block)]
+    return lambda block: [
+        [value if (i, j) == (row, column) else c for j, c in enumerate(cells)]
+        for i, cells in enumerate(block)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -43,26 +43,40 @@ def test_metrics_agree_with_scikit_learn():
         "Best threshold": cuts[np.argmax(true_rate - false_rate)],
     }
     assert dict(lr.metrics(MODEL, x, y, 0.4, weights=w)[list(expected)]) == pytest.approx(expected)
-    assert lr.confusion(MODEL, x, y, 0.4, weights=w).to_numpy() == close(peer.confusion_matrix(y, guess, **weighted))
+    assert lr.confusion(MODEL, x, y, 0.4, weights=w).to_numpy() == close(
+        peer.confusion_matrix(y, guess, **weighted)
+    )
     curve = lr.roc(MODEL, x, y, weights=w).to_numpy().T
     assert curve[:3, 1:] == close([cuts[1:], false_rate[1:], true_rate[1:]])
-    assert curve[3, 1:] == close([peer.precision_score(y, p >= cut, **weighted) for cut in cuts[1:]])
+    assert curve[3, 1:] == close(
+        [peer.precision_score(y, p >= cut, **weighted) for cut in cuts[1:]]
+    )
 
 
 def test_delong_and_hosmer_lemeshow_agree_with_r(penguins, r):
     x, y = penguins[["species", "bill_depth_mm", "body_mass_g"]], penguins["sex"]
     model = lr.fit(x, y)
-    assert list(lr.metrics(model, x, y)[["AUC lower 95%", "AUC", "AUC upper 95%"]]) == close(r["auc_interval"])
+    assert list(lr.metrics(model, x, y)[["AUC lower 95%", "AUC", "AUC upper 95%"]]) == close(
+        r["auc_interval"]
+    )
     table = lr.calibration(model, x, y)
     assert list(table["Observations"])[:-1] == r["group_sizes"]
-    assert list(table.loc["All", ["Chi-square", "Hosmer-Lemeshow p"]]) == close(r["hosmer_lemeshow"], 1e-6)
+    assert list(table.loc["All", ["Chi-square", "Hosmer-Lemeshow p"]]) == close(
+        r["hosmer_lemeshow"], 1e-6
+    )
 
 
-@given(st.integers(0, 1000), st.sampled_from([lr.metrics, lr.roc, lr.calibration, lr.lift, lr.cv, lr.effects, lr.anova]))
+@given(
+    st.integers(0, 1000),
+    st.sampled_from([lr.metrics, lr.roc, lr.calibration, lr.lift, lr.cv, lr.effects, lr.anova]),
+)
 def test_weights_equal_repeated_rows(seed, function):
     x, y, w = tied(seed)
     model = [] if function in (lr.cv, lr.effects, lr.anova) else [MODEL]
-    weighted, repeated = function(*model, x, y, weights=w), function(*model, x.repeat(w, 0), y.repeat(w))
+    weighted, repeated = (
+        function(*model, x, y, weights=w),
+        function(*model, x.repeat(w, 0), y.repeat(w)),
+    )
     np.testing.assert_allclose(weighted.to_numpy(float), repeated.to_numpy(float), 1e-6, 1e-9)
 
 
@@ -75,7 +89,9 @@ def test_lift_splits_a_tie_in_proportion():
 
 def test_an_undefined_figure_is_not_zero():
     assert lr.metrics([-99, 1], X, Y)[["Precision", "MCC"]].isna().all()
-    assert lr.metrics([0, 1], X, [1] * 8)[["AUC", "Specificity", "KS", "Best threshold"]].isna().all()
+    assert (
+        lr.metrics([0, 1], X, [1] * 8)[["AUC", "Specificity", "KS", "Best threshold"]].isna().all()
+    )
 
 
 def test_the_event_is_predicted_at_the_threshold_itself():
@@ -93,7 +109,11 @@ def test_roc_stays_small_and_auc_exact():
 def test_boundary():
     assert lr.boundary([-6, 2]) == 3
     assert lr.boundary([-6, 2, 4], 0.75) == close([(np.log(3) + 6) / 4, -0.5])
-    for model, threshold, cause in (([1, 1, 0], 0.5, "is 0"), ([1, 1, 1, 1], 0.5, "straight line"), ([1, 1], 1, "0 or 1")):
+    for model, threshold, cause in (
+        ([1, 1, 0], 0.5, "is 0"),
+        ([1, 1, 1, 1], 0.5, "straight line"),
+        ([1, 1], 1, "0 or 1"),
+    ):
         with pytest.raises(lr.LogRegError, match=cause):
             lr.boundary(model, threshold)
 
@@ -103,12 +123,16 @@ def test_cv_equals_a_pipeline_on_the_same_folds(classes):
     x, y = simulated(120, 3, 2, classes)
     results = []
     for training, held in split(Problem(x, y, None, classes), 4, 0):
-        pipeline = make_pipeline(StandardScaler(), LogisticRegression(C=0.1, solver="newton-cg", tol=1e-12))
+        pipeline = make_pipeline(
+            StandardScaler(), LogisticRegression(C=0.1, solver="newton-cg", tol=1e-12)
+        )
         p = pipeline.fit(training.x, training.y).predict_proba(held.x)
         area = peer.roc_auc_score(held.y, p[:, 1] if classes == 2 else p, multi_class="ovr")
         results.append([pipeline.score(held.x, held.y), area, peer.log_loss(held.y, p)])
     table = lr.cv(x, y, 4, lambda_=10, standardize=True)
-    assert table.to_numpy().T[:2] == close([np.mean(results, axis=0), np.std(results, axis=0, ddof=1)])
+    assert table.to_numpy().T[:2] == close(
+        [np.mean(results, axis=0), np.std(results, axis=0, ddof=1)]
+    )
     assert table["Baseline"].iloc[0] == pytest.approx(np.bincount(y).max() / 120, abs=0.01)
     assert table.equals(lr.cv(x, y, 4, lambda_=10, standardize=True))
     assert not table.equals(lr.cv(x, y, 4, lambda_=10, standardize=True, seed=1))
@@ -120,13 +144,19 @@ def test_folds_are_stratified_and_hold_each_observation_out_once(weights):
     held_total = np.zeros(103)
     for training, held in split(Problem(np.arange(103.0)[:, None], y, weights, 2), 5, 0):
         held_total[held.x[:, 0].astype(int)] += 1 if weights is None else held.weights
-        assert held.counts() / (held.counts() + training.counts()) == pytest.approx([0.2, 0.2], abs=0.04)
+        assert held.counts() / (held.counts() + training.counts()) == pytest.approx(
+            [0.2, 0.2], abs=0.04
+        )
     assert held_total == close(np.ones(103) if weights is None else weights)
 
 
 def test_lambda_is_chosen_without_the_held_out_rows(monkeypatch):
     seen, choose = [], fitting.choose_strength
-    monkeypatch.setattr(fitting, "choose_strength", lambda problem, *rest: seen.append(len(problem.y)) or choose(problem, *rest))
+    monkeypatch.setattr(
+        fitting,
+        "choose_strength",
+        lambda problem, *rest: seen.append(len(problem.y)) or choose(problem, *rest),
+    )
     lr.cv(*simulated(60, 2, 3), 3, lambda_="cv")
     assert seen == [60, 40, 40, 40]
 
@@ -138,7 +168,10 @@ def test_the_chosen_lambda_is_stated_and_beats_its_neighbours(l1_ratio):
     model = lr.fit(x, y, "cv", l1_ratio=l1_ratio)
     assert f"lambda = {chosen:g}, chosen by cross-validation" in model.notes[0]
     assert model.matrix == close(lr.fit(x, y, chosen, l1_ratio=l1_ratio).matrix)
-    losses = [lr.cv(x, y, 5, lambda_=chosen * f, l1_ratio=l1_ratio)["Mean"]["Log loss"] for f in (0.1, 1, 10)]
+    losses = [
+        lr.cv(x, y, 5, lambda_=chosen * f, l1_ratio=l1_ratio)["Mean"]["Log loss"]
+        for f in (0.1, 1, 10)
+    ]
     assert losses[1] <= min(losses) + 1e-9
 
 

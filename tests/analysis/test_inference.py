@@ -15,12 +15,23 @@ THREE = ["species", "bill_depth_mm", "body_mass_g"]
 @pytest.fixture(scope="module")
 def spector():
     data = sm.datasets.spector.load_pandas()
-    return data.exog, data.endog, sm.Logit(data.endog, sm.add_constant(data.exog)).fit(disp=0, tol=1e-12)
+    return (
+        data.exog,
+        data.endog,
+        sm.Logit(data.endog, sm.add_constant(data.exog)).fit(disp=0, tol=1e-12),
+    )
 
 
 def test_summary_agrees_with_statsmodels(spector):
     x, y, peer = spector
-    expected = np.c_[peer.params, peer.bse, peer.tvalues, peer.pvalues, np.exp(peer.params), np.exp(peer.conf_int(0.1))]
+    expected = np.c_[
+        peer.params,
+        peer.bse,
+        peer.tvalues,
+        peer.pvalues,
+        np.exp(peer.params),
+        np.exp(peer.conf_int(0.1)),
+    ]
     summary = lr.summary(x, y, 0.9)
     assert summary.to_numpy() == close(expected)
     assert list(summary.columns[-2:]) == ["Lower 90%", "Upper 90%"]
@@ -55,7 +66,9 @@ def test_three_classes_agree_with_statsmodels():
     summary, stats = lr.summary(data.exog, data.endog), lr.stats(data.exog, data.endog)
     expected = [np.ravel(part, "F") for part in (peer.params, peer.bse, peer.pvalues)]
     assert summary[["Coefficient", "Standard error", "p"]].to_numpy().T == close(expected)
-    assert list(stats[["AIC", "Likelihood-ratio chi-square", "Degrees of freedom"]]) == close([peer.aic, peer.llr, 30], 1e-6)
+    assert list(stats[["AIC", "Likelihood-ratio chi-square", "Degrees of freedom"]]) == close(
+        [peer.aic, peer.llr, 30], 1e-6
+    )
     model = lr.fit(data.exog, data.endog)
     assert lr.prob(model, data.exog).to_numpy() == close(peer.predict())
     assert lr.confusion(model, data.exog, data.endog).to_numpy() == close(peer.pred_table())
@@ -66,12 +79,16 @@ def test_three_classes_agree_with_statsmodels():
 def test_the_base_class_changes_no_prediction(penguins):
     x, y = penguins[["bill_length_mm", "year"]], penguins["species"]
     for options in ({}, {"lambda_": 5}, {"lambda_": 5, "l1_ratio": 1}):
-        usual, other = (lr.prob(lr.fit(x, y, reference=base, **options), x) for base in (None, "Gentoo"))
+        usual, other = (
+            lr.prob(lr.fit(x, y, reference=base, **options), x) for base in (None, "Gentoo")
+        )
         assert other.columns[0] == "P(Gentoo)"
         assert other[usual.columns].to_numpy() == close(usual)
 
 
-@pytest.mark.parametrize("function", [lr.anova, lr.effects, lr.diagnostics, lr.metrics, lr.roc, lr.calibration, lr.lift])
+@pytest.mark.parametrize(
+    "function", [lr.anova, lr.effects, lr.diagnostics, lr.metrics, lr.roc, lr.calibration, lr.lift]
+)
 def test_a_function_that_needs_two_classes_says_so(function):
     x, y = simulated(90, 1, 1, 3)
     model = [] if function in (lr.anova, lr.effects, lr.diagnostics) else [lr.fit(x, y)]
@@ -82,7 +99,9 @@ def test_a_function_that_needs_two_classes_says_so(function):
 def test_profile_anova_and_gvif_agree_with_r(penguins, r):
     x, y = penguins[THREE], penguins["sex"]
     summary = lr.summary(x, y, interval="profile")
-    assert summary.iloc[:, :2].to_numpy().T == close([r["coefficients"], r["standard_errors"]], 1e-6)
+    assert summary.iloc[:, :2].to_numpy().T == close(
+        [r["coefficients"], r["standard_errors"]], 1e-6
+    )
     assert np.log(summary.iloc[:, -2:]).to_numpy() == close(r["profile"], 1e-3)
     anova = lr.anova(x, y)
     assert anova.to_numpy().T == close([[2, 1, 1], r["drop1"], r["drop1_p"], r["gvif"]], 1e-6)
@@ -101,22 +120,35 @@ def test_firth_tests_match_a_general_optimiser():
 
     def cost(intercept, slope):
         p = 1 / (1 + np.exp(-x @ [intercept, slope]))
-        return -np.log(np.where(y, p, 1 - p)).sum() - np.linalg.slogdet(x.T * (p * (1 - p)) @ x)[1] / 2
+        return (
+            -np.log(np.where(y, p, 1 - p)).sum() - np.linalg.slogdet(x.T * (p * (1 - p)) @ x)[1] / 2
+        )
 
     def ratio(slope):
-        return 2 * (minimize(lambda a: cost(a[0], slope), [-2.5 * slope]).fun - minimize(lambda b: cost(*b), [0, 0]).fun)
+        return 2 * (
+            minimize(lambda a: cost(a[0], slope), [-2.5 * slope]).fun
+            - minimize(lambda b: cost(*b), [0, 0]).fun
+        )
 
     row = lr.summary(x[:, 1], y).iloc[1]
     assert row["p"] == close(chi2.sf(ratio(0), 1), 1e-6)
     assert [ratio(np.log(limit)) for limit in row.iloc[-2:]] == close([chi2.ppf(0.95, 1)] * 2, 1e-5)
-    assert (lr.anova(x[:, 1], y)["p"].iloc[0], lr.stats(x[:, 1], y)["Likelihood-ratio p"]) == close([row["p"]] * 2)
+    assert (lr.anova(x[:, 1], y)["p"].iloc[0], lr.stats(x[:, 1], y)["Likelihood-ratio p"]) == close(
+        [row["p"]] * 2
+    )
 
 
 def test_effects_agree_with_statsmodels(spector):
     x, y, peer = spector
     for options, dummy in (({}, False), ({"categorical": "PSI"}, True)):
         margins = peer.get_margeff(dummy=dummy)
-        expected = np.c_[margins.margeff, margins.margeff_se, margins.tvalues, margins.pvalues, margins.conf_int()]
+        expected = np.c_[
+            margins.margeff,
+            margins.margeff_se,
+            margins.tvalues,
+            margins.pvalues,
+            margins.conf_int(),
+        ]
         assert lr.effects(x, y, **options).to_numpy() == close(expected, 1e-6)
 
 
@@ -126,7 +158,13 @@ def test_effects_respect_powers_and_products(penguins):
 
     def effects(params):
         def mean(**changes):
-            rows = peer.model.exog if not changes else smf.logit("y ~ species * depth + I(depth**2)", pd.concat([data.assign(**changes), data])).exog[: len(data)]
+            rows = (
+                peer.model.exog
+                if not changes
+                else smf.logit(
+                    "y ~ species * depth + I(depth**2)", pd.concat([data.assign(**changes), data])
+                ).exog[: len(data)]
+            )
             return peer.model.predict(params, rows).mean()
 
         base = mean(species="Adelie")
@@ -143,7 +181,14 @@ def test_diagnostics_agree_with_statsmodels(spector):
     x, y, _ = spector
     peer = sm.GLM(y, sm.add_constant(x), sm.families.Binomial()).fit(tol=1e-14)
     influence = peer.get_influence()
-    expected = np.c_[peer.mu, peer.get_prediction().conf_int(), peer.resid_pearson, peer.resid_deviance, influence.hat_matrix_diag, influence.cooks_distance[0]]
+    expected = np.c_[
+        peer.mu,
+        peer.get_prediction().conf_int(),
+        peer.resid_pearson,
+        peer.resid_deviance,
+        influence.hat_matrix_diag,
+        influence.cooks_distance[0],
+    ]
     assert lr.diagnostics(x, y).to_numpy() == close(expected, 1e-6)
 
 

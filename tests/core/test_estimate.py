@@ -24,7 +24,9 @@ def test_agrees_with_statsmodels_on_its_own_data(name):
     assert list(lr.fit(data.exog, y).coefficients) == close(statsmodels_fit(data.exog, y), 1e-9)
 
 
-@pytest.mark.parametrize(("scale", "offset"), [(1, 45000), (1e8, 0), (1e-8, 0), (1, 1e12), (1e200, 0), (1e-200, 0)])
+@pytest.mark.parametrize(
+    ("scale", "offset"), [(1, 45000), (1e8, 0), (1e-8, 0), (1, 1e12), (1e200, 0), (1e-200, 0)]
+)
 def test_scale_and_offset_change_nothing(scale, offset):
     x = np.array(X) * scale + offset
     summary = lr.summary(x, Y)
@@ -62,13 +64,20 @@ def test_shuffling_rescaling_and_shifting_change_no_prediction(seed, scale, shif
     assert np.asarray(lr.prob(lr.fit(moved, y[order]), moved)) == close(expected)
 
 
-@given(seeds, st.sampled_from([{}, {"lambda_": 2}, {"method": "firth"}, {"lambda_": 1, "l1_ratio": 1}]))
+@given(
+    seeds, st.sampled_from([{}, {"lambda_": 2}, {"method": "firth"}, {"lambda_": 1, "l1_ratio": 1}])
+)
 def test_swapping_the_labels_flips_every_sign(seed, options):
     x, y = simulated(25, 2, seed)
     assert lr.fit(x, 1 - y, **options).matrix == close(-lr.fit(x, y, **options).matrix)
 
 
-@given(seeds, st.sampled_from([{}, {"method": "firth"}, {"lambda_": 2, "l1_ratio": 0.5, "standardize": True}]))
+@given(
+    seeds,
+    st.sampled_from(
+        [{}, {"method": "firth"}, {"lambda_": 2, "l1_ratio": 0.5, "standardize": True}]
+    ),
+)
 def test_weights_equal_repeated_rows(seed, options):
     x, y = simulated(40, 2, seed)
     counts = np.random.default_rng(seed).integers(0, 4, 40)
@@ -76,7 +85,9 @@ def test_weights_equal_repeated_rows(seed, options):
     assert lr.fit(x, y, weights=counts, **options).matrix == close(repeated.matrix)
 
 
-@pytest.mark.parametrize("twist", ["plain", "rare level", "sorted", "twin", "far off centre", "near twin"])
+@pytest.mark.parametrize(
+    "twist", ["plain", "rare level", "sorted", "twin", "far off centre", "near twin"]
+)
 def test_tall_data_gets_the_exact_answer_whatever_the_sample_misses(twist):
     x, y = simulated(30_000, 4, 5)
     given_x, order = x, np.argsort(x[:, 0])
@@ -102,7 +113,9 @@ def test_penalties_agree_with_scikit_learn(rows, classes, l1_ratio):
     x, y = simulated(rows, 6, 6, classes)
     strength = rows / 25
     kind = "saga" if l1_ratio else "newton-cg"
-    peer = LogisticRegression(C=1 / strength, l1_ratio=l1_ratio, solver=kind, tol=1e-11, max_iter=10_000, random_state=0).fit(x, y)
+    peer = LogisticRegression(
+        C=1 / strength, l1_ratio=l1_ratio, solver=kind, tol=1e-11, max_iter=10_000, random_state=0
+    ).fit(x, y)
     expected = np.c_[peer.intercept_, peer.coef_]
     expected = expected if classes == 2 else expected[1:] - expected[0]
     model = lr.fit(x, y, strength, l1_ratio=l1_ratio)
@@ -114,7 +127,11 @@ def test_penalties_agree_with_scikit_learn(rows, classes, l1_ratio):
 def test_standardize_penalises_in_standard_deviations():
     x, y = load_iris(return_X_y=True)
     scaled = (x - x.mean(axis=0)) / x.std(axis=0)
-    expected = LogisticRegression(C=0.5, solver="newton-cg", tol=1e-12).fit(scaled, y).predict_proba(scaled)
+    expected = (
+        LogisticRegression(C=0.5, solver="newton-cg", tol=1e-12)
+        .fit(scaled, y)
+        .predict_proba(scaled)
+    )
     assert lr.prob(lr.fit(x * 1000, y, 2, standardize=True), x * 1000).to_numpy() == close(expected)
 
 

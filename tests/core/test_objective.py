@@ -25,11 +25,15 @@ def test_derivatives_match_finite_differences(classes, sample):
 
 def test_firth_gradient_matches_finite_differences():
     objective, at = with_firth(likelihood(2)), np.linspace(-1, 1, 4)
-    assert objective(at, False).gradient == close(approx_fprime(at, lambda c: objective(c, False).cost), 1e-4)
+    assert objective(at, False).gradient == close(
+        approx_fprime(at, lambda c: objective(c, False).cost), 1e-4
+    )
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("options", [{}, {"lambda_": 3}, {"lambda_": 3, "l1_ratio": 0.4, "standardize": True}])
+@pytest.mark.parametrize(
+    "options", [{}, {"lambda_": 3}, {"lambda_": 3, "l1_ratio": 0.4, "standardize": True}]
+)
 def test_public_gradient_is_that_of_the_public_cost(classes, options):
     x, y = simulated(60, 2, 2, classes)
     fitted = lr.fit(x, y)

@@ -26,7 +26,9 @@ def test_separated_data_get_firth_and_say_so(x, y, expected):
 
 
 def test_firth_agrees_with_brglm2(penguins, r):
-    summary = lr.summary(penguins[["bill_depth_mm", "body_mass_g"]], penguins["species"] == "Gentoo")
+    summary = lr.summary(
+        penguins[["bill_depth_mm", "body_mass_g"]], penguins["species"] == "Gentoo"
+    )
     assert list(summary["Coefficient"]) == close(r["firth_coefficients"], 1e-6)
     assert list(summary["Standard error"]) == close(r["firth_errors"], 1e-6)
 
@@ -69,13 +71,28 @@ def test_separated_classes_suggest_lambda(penguins):
 def overlaps(x, y, classes):
     """The dual of what the product solves: positive weights that balance every margin."""
     rows, eye = np.c_[np.ones(len(x)), x], np.eye(classes)
-    margins = np.array([np.kron((eye[own] - eye[k])[1:], row) for row, own in zip(rows, y, strict=True) for k in range(classes) if k != own])
-    found = scipy.optimize.linprog(np.zeros(len(margins)), A_eq=margins.T, b_eq=np.zeros(margins.shape[1]), bounds=(1, None))
+    margins = np.array(
+        [
+            np.kron((eye[own] - eye[k])[1:], row)
+            for row, own in zip(rows, y, strict=True)
+            for k in range(classes)
+            if k != own
+        ]
+    )
+    found = scipy.optimize.linprog(
+        np.zeros(len(margins)), A_eq=margins.T, b_eq=np.zeros(margins.shape[1]), bounds=(1, None)
+    )
     return found.status == 0
 
 
 @settings(max_examples=settings.default.max_examples * 5)
-@given(st.integers(0, 10**6), st.integers(6, 24), st.integers(1, 3), st.sampled_from([2, 3, 50]), st.sampled_from([2, 2, 3]))
+@given(
+    st.integers(0, 10**6),
+    st.integers(6, 24),
+    st.integers(1, 3),
+    st.sampled_from([2, 3, 50]),
+    st.sampled_from([2, 2, 3]),
+)
 def test_the_verdict_equals_a_linear_programmes(seed, rows, columns, values, classes):
     generator = np.random.default_rng(seed)
     x = generator.integers(0, values, (rows, columns)).astype(float)

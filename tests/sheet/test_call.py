@@ -22,13 +22,20 @@ def test_every_function_has_a_twin_and_short_help():
     assert len(FUNCTIONS) == 20
     for name, function in FUNCTIONS.items():
         assert getattr(lr, name.removeprefix("LOGREG_").lower()) is function.twin
-        assert list(inspect.signature(getattr(udfs, name)).parameters) == list(function.argument_help)
+        assert list(inspect.signature(getattr(udfs, name)).parameters) == list(
+            function.argument_help
+        )
         assert max(map(len, [function.help, *function.argument_help.values()])) <= 255
 
 
 def test_importing_the_api_loads_no_host_and_no_charts():
     code = "import sys, xl_logreg; sys.exit(bool({'xlwings', 'matplotlib'} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", code], stdin=subprocess.DEVNULL, capture_output=True).returncode == 0
+    assert (
+        subprocess.run(
+            [sys.executable, "-c", code], stdin=subprocess.DEVNULL, capture_output=True
+        ).returncode
+        == 0
+    )
 
 
 @pytest.mark.parametrize(
@@ -40,7 +47,15 @@ def test_importing_the_api_loads_no_host_and_no_charts():
         ("threshold", ((0.9,),)),
         (None, "threshold", 0.9, "headers", ""),
         (("threshold", 0.9),),
-        ((("Option", "Value"), ("lambda", 3.0), (None, None), ("Threshold:", 0.9), ("degree", None)),),
+        (
+            (
+                ("Option", "Value"),
+                ("lambda", 3.0),
+                (None, None),
+                ("Threshold:", 0.9),
+                ("degree", None),
+            ),
+        ),
         (0.9, (("threshold", 0.1), ("lambda", 3.0))),
     ],
 )
@@ -49,7 +64,9 @@ def test_ways_of_giving_an_option(options):
 
 
 def test_a_blank_option_is_the_default():
-    assert coefficients(LOGREG_FIT(grid(X), grid(Y), None, "degree", None, "weights", "")) == close(BASE)
+    assert coefficients(LOGREG_FIT(grid(X), grid(Y), None, "degree", None, "weights", "")) == close(
+        BASE
+    )
 
 
 @pytest.mark.parametrize(
@@ -106,12 +123,39 @@ def test_every_table_has_a_header_and_the_fits_notes(name):
 
 
 odd_cells = st.one_of(
-    st.sampled_from([None, "", 0.0, 1.0, True, False, NA, DIV0, "NA", "Yes", "No", "a", "1,5", "1,234", "01/02/2024", "Term", "x1"]),
-    st.sampled_from([datetime(2024, 1, 1), Decimal("1.5"), 1e308, -1e308, 5e-324, "9" * 400, "y" * 400]),
+    st.sampled_from(
+        [
+            None,
+            "",
+            0.0,
+            1.0,
+            True,
+            False,
+            NA,
+            DIV0,
+            "NA",
+            "Yes",
+            "No",
+            "a",
+            "1,5",
+            "1,234",
+            "01/02/2024",
+            "Term",
+            "x1",
+        ]
+    ),
+    st.sampled_from(
+        [datetime(2024, 1, 1), Decimal("1.5"), 1e308, -1e308, 5e-324, "9" * 400, "y" * 400]
+    ),
     st.floats(),
     st.text(max_size=4),
 )
-column_kinds = [st.floats(-5, 5), st.sampled_from([0.0, 1.0]), st.sampled_from(["a", "b", "c"]), st.floats(allow_nan=False, allow_infinity=False)]
+column_kinds = [
+    st.floats(-5, 5),
+    st.sampled_from([0.0, 1.0]),
+    st.sampled_from(["a", "b", "c"]),
+    st.floats(allow_nan=False, allow_infinity=False),
+]
 option_pairs = st.sampled_from(
     [
         *[()] * 4,
@@ -135,7 +179,10 @@ option_pairs = st.sampled_from(
 def odd_tables(draw):
     """Mostly sound, so that the odd cells reach the solver and not only the reader."""
     height = draw(st.integers(1, 14))
-    kinds = [*draw(st.lists(st.sampled_from(column_kinds), min_size=1, max_size=3)), draw(st.sampled_from(column_kinds[1:3]))]
+    kinds = [
+        *draw(st.lists(st.sampled_from(column_kinds), min_size=1, max_size=3)),
+        draw(st.sampled_from(column_kinds[1:3])),
+    ]
     rows = [[draw(kind) for kind in kinds] for _ in range(height)]
     for _ in range(draw(st.sampled_from([0, 0, 1, 2, 30]))):
         draw(st.sampled_from(rows))[draw(st.integers(0, len(kinds) - 1))] = draw(odd_cells)

@@ -18,7 +18,10 @@ def grid(*columns):
 
 def cells(frame):
     frame = pd.DataFrame(frame)
-    body = [[float(v) if isinstance(v, int) else v for v in row] for row in frame.astype(object).to_numpy().tolist()]
+    body = [
+        [float(v) if isinstance(v, int) else v for v in row]
+        for row in frame.astype(object).to_numpy().tolist()
+    ]
     return (tuple(frame.columns), *(tuple(None if v != v else v for v in row) for row in body))
 
 

@@ -8,7 +8,10 @@ from tests.support.cells import BASE, X, Y, close
 from xl_logreg.books.job import job_from_table
 from xl_logreg.table.files import read_file
 
-ROWS = [("Größe", "Ill"), *((f"{x + 0.5}", "Yes" if y else "No") for x, y in zip(X, Y, strict=True))]
+ROWS = [
+    ("Größe", "Ill"),
+    *((f"{x + 0.5}", "Yes" if y else "No") for x, y in zip(X, Y, strict=True)),
+]
 CLEAN = "".join(f"{x},{y}\n" for x, y in ROWS)
 EXPECTED = {"(Intercept)": BASE[0] - BASE[1] / 2, "Größe": BASE[1]}
 
@@ -32,7 +35,9 @@ def test_encodings(saved, encoding):
 
 
 def test_a_named_encoding(saved):
-    assert fit(saved(CLEAN.replace("Größe", "Рост"), "cp1251"), encoding="cp1251").terms[1] == "Рост"
+    assert (
+        fit(saved(CLEAN.replace("Größe", "Рост"), "cp1251"), encoding="cp1251").terms[1] == "Рост"
+    )
 
 
 @pytest.mark.parametrize(
@@ -98,7 +103,12 @@ def test_workbooks(tmp_path):
     book.active.append(["Some notes"])
     for title in ("Data", "Broken"):
         sheet = book.create_sheet(title)
-        for row in [[], [None, "Title"], [None, *ROWS[0]], *([None, float(x), y] for x, y in ROWS[1:])]:
+        for row in [
+            [],
+            [None, "Title"],
+            [None, *ROWS[0]],
+            *([None, float(x), y] for x, y in ROWS[1:]),
+        ]:
             sheet.append(row)
     sheet["B6"] = "#DIV/0!"
     book.save(path)

@@ -45,7 +45,10 @@ def test_titles_and_blank_rows_and_columns(x_above, y_above):
     y = [*y_above, *Y[:4], None, *Y[4:], *[None] * 500]
     block = LOGREG_FIT(grid([None] * len(x), x), grid(y))
     assert coefficients(block) == close(BASE)
-    assert [row[0::2] for row in block[1:]] == [["(Intercept)", ""], ["Age" if x_above else "x1", ""]]
+    assert [row[0::2] for row in block[1:]] == [
+        ["(Intercept)", ""],
+        ["Age" if x_above else "x1", ""],
+    ]
     result = LOGREG_PREDICT(block, grid(x))
     assert [cell for (cell,) in result] == [
         (value > 4.5) if isinstance(value, float) else "Prediction" if value == "Age" else ""
@@ -123,7 +126,13 @@ def test_numbers_and_dates_in_any_spelling(spell, scale):
 def test_a_date_is_its_serial_number_in_cells_and_frames():
     expected = coefficients(fit([45291 + value for value in X]))
     days = pd.Series(pd.date_range("2024-01-01", periods=8))
-    for x in (days, days.dt.tz_localize("Asia/Tokyo"), days.to_numpy(), days.astype(str), list(days.to_numpy())):
+    for x in (
+        days,
+        days.dt.tz_localize("Asia/Tokyo"),
+        days.to_numpy(),
+        days.astype(str),
+        list(days.to_numpy()),
+    ):
         assert list(lr.fit(x, Y).coefficients) == close(expected)
 
 
@@ -190,7 +199,14 @@ def test_a_numeric_id_is_refused_unless_chosen(name):
 
 def test_redundant_columns_are_named():
     dummy = np.array([0, 1, 1, 0, 0, 1, 0, 1])
-    x = {"One": [1] * 8, "Age": X, "Months": np.multiply(X, 12), "d": dummy, "not d": 1 - dummy, "Empty": [None] * 8}
+    x = {
+        "One": [1] * 8,
+        "Age": X,
+        "Months": np.multiply(X, 12),
+        "d": dummy,
+        "not d": 1 - dummy,
+        "Empty": [None] * 8,
+    }
     model = lr.fit(x, Y)
     assert model.notes == [
         "left out as empty: Empty",
@@ -200,18 +216,27 @@ def test_redundant_columns_are_named():
     ]
     intercept, age, d = lr.fit(np.c_[X, dummy], Y).coefficients
     assert list(model.coefficients) == close([intercept, 0, age, 0, d, 0])
-    assert coefficients(LOGREG_FIT(grid(["x", *X], ["x", *X]), grid(["y", *Y]))) == close([*BASE, 0])
+    assert coefficients(LOGREG_FIT(grid(["x", *X], ["x", *X]), grid(["y", *Y]))) == close(
+        [*BASE, 0]
+    )
 
 
 def test_categories_references_and_codes():
     y = [0, 0, 1, 1, 1, 0, 1, 0, 1, 1]  # a has 1 event in 4, and b 5 in 6
     sites = ["a", "A ", "b", "b", "a", "b", "b", "a", "B", "b"]
     model = lr.fit({"Site": sites}, y)
-    assert dict(model.coefficients) == pytest.approx({"(Intercept)": np.log(1 / 3), "Site = a": 0, "Site = b": np.log(15)})
+    assert dict(model.coefficients) == pytest.approx(
+        {"(Intercept)": np.log(1 / 3), "Site = a": 0, "Site = b": np.log(15)}
+    )
     for reference in ("Site=b", "site = B", "b", {"Site": "b"}):
-        assert lr.fit({"Site": sites}, y, reference=reference).coefficients["Site = a"] == close(-np.log(15))
+        assert lr.fit({"Site": sites}, y, reference=reference).coefficients["Site = a"] == close(
+            -np.log(15)
+        )
     codes = [10 if site.strip().lower() == "a" else 2 for site in sites]
-    for x, options in (({"Site": codes}, {"categorical": "site"}), (pd.DataFrame({"Site": pd.Categorical(codes)}), {})):
+    for x, options in (
+        ({"Site": codes}, {"categorical": "site"}),
+        (pd.DataFrame({"Site": pd.Categorical(codes)}), {}),
+    ):
         assert lr.fit(x, y, **options).coefficients["Site = 10"] == close(-np.log(15))
     assert lr.fit({"Site": sites}, y, event=0).coefficients["Site = b"] == close(-np.log(15))
 
@@ -244,8 +269,14 @@ def test_an_unclear_first_row_is_refused():
 
 
 def test_trials_equal_the_expanded_rows():
-    for x, trials in (([1, 2, 3, 4], 10), ([1, 2, 3, 4], [10] * 4), ({"x": [1, 2, 3, 4], "n": [10] * 4}, "n")):
-        assert list(lr.fit(x, [1, 3, 6, 9], trials=trials).coefficients) == close([-3.71795074, 1.42373035])
+    for x, trials in (
+        ([1, 2, 3, 4], 10),
+        ([1, 2, 3, 4], [10] * 4),
+        ({"x": [1, 2, 3, 4], "n": [10] * 4}, "n"),
+    ):
+        assert list(lr.fit(x, [1, 3, 6, 9], trials=trials).coefficients) == close(
+            [-3.71795074, 1.42373035]
+        )
         assert lr.stats(x, [1, 3, 6, 9], trials=trials)["AIC"] == close(42.788374)
 
 
@@ -335,7 +366,12 @@ def test_other_forms_of_the_same_table():
         (np.eye(8, 40), Y, {"degree": 50}, "limit is 2,000"),
         (np.arange(102), np.arange(102) // 2, {}, "limit is 50"),
         (np.eye(100, 200), np.arange(100) // 2, {"lambda_": 1}, "5,000 coefficients"),
-        (np.broadcast_to(np.arange(200_000.0)[:, None], (200_000, 50)), np.arange(200_000) % 2, {"degree": 2}, "250 million"),
+        (
+            np.broadcast_to(np.arange(200_000.0)[:, None], (200_000, 50)),
+            np.arange(200_000) % 2,
+            {"degree": 2},
+            "250 million",
+        ),
     ],
     ids=["rows", "columns", "degree", "classes", "coefficients", "numbers"],
 )

@@ -1,6 +1,6 @@
 """From a table and options to a model, with a note of everything that was decided on the way."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,7 @@ from xl_logreg.table.spelling import MISSING_WORDS
 MOST_COEFFICIENTS = 5000  # over all classes: the Hessian has the square of this
 
 
-@dataclass(frozen=True)
-class Fitted:
+class Fitted(NamedTuple):
     sample: Sample
     problem: Problem
     estimate: Estimate

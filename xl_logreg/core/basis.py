@@ -5,14 +5,16 @@ scaled to about [-1, 1]. Columns that nearly repeat one another are also made or
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+from scipy.linalg import solve_triangular
 
 from xl_logreg.core import Array
+from xl_logreg.core.cholesky import factorise
 from xl_logreg.errors import LogRegError
 
-BLOCK_NUMBERS = 2**16  # a block of rows this large stays in the processor's cache
+BLOCK_NUMBERS = 2**17  # a block of rows this large stays in the processor's cache
 REDUNDANT = 1e-7  # the share of a column left by those before it; R's lm uses the same
 WELL_APART = 1e-3  # above this share, cross products keep enough digits
 ROUNDING = 1e-14  # a spread this small beside the values is not data
@@ -28,8 +30,8 @@ class Frame:
     redundant: dict[int, list[int]]  # each column left out, with the columns that determine it
 
     def to_user(self, working: Array) -> Array:
-        user: Array = working @ self.transform.T
-        user[..., 0] -= user[..., 1:] @ self.centre
+        user: Array = working.dot(self.transform.T)
+        user[..., 0] -= user[..., 1:].dot(self.centre)
         return user
 
     def from_user(self, user: Array) -> Array:
@@ -45,16 +47,21 @@ class Stored:
 
     frame: Frame
     working: Array
+    gram: Array | None = None  # its cross products, if they are at hand
 
     def block(self, rows: slice | Array) -> Array:
         return self.working[:, rows]
 
-    def scores(self, coefficients: Array, rows: slice) -> Array:
-        scores: Array = coefficients @ self.working[:, rows]
-        return scores
+    def to_native(self, working: Array) -> Array:
+        return working
+
+    def scores(self, native: Array, rows: slice) -> Array:
+        return native @ self.working[:, rows]
 
     def sums(self, residuals: Array, rows: slice) -> Array:
-        sums: Array = residuals @ self.working[:, rows].T
+        return residuals @ self.working[:, rows].T
+
+    def from_native(self, sums: Array) -> Array:
         return sums
 
 
@@ -65,25 +72,35 @@ class Streamed:
     frame: Frame
     x: Array
 
+    @cached_property
+    def _scales(self) -> Array:
+        return self.frame.transform.max(axis=0)[:, None]
+
     def block(self, rows: slice | Array) -> Array:
         kept = self.frame.kept
         block = _centred(self.x[rows], self.frame.centre)
         if len(kept) < self.x.shape[1]:
             block = block[np.r_[0, kept + 1]]
-        block *= self.frame.transform.max(axis=0)[:, None]
+        block *= self._scales
         return block
 
-    def scores(self, coefficients: Array, rows: slice) -> Array:
-        user = self.frame.to_user(coefficients)
-        scores: Array = user[..., 1:] @ self.x[rows].T
-        scores += user[..., :1]
+    def to_native(self, working: Array) -> Array:
+        """Coefficients in the form that `scores` takes."""
+        return self.frame.to_user(working)
+
+    def scores(self, native: Array, rows: slice) -> Array:
+        scores = native[..., 1:] @ self.x[rows].T
+        scores += native[..., :1]
         return scores
 
     def sums(self, residuals: Array, rows: slice) -> Array:
-        total = residuals.sum(axis=-1, keepdims=True)
-        centred = residuals @ self.x[rows] - total * self.frame.centre
-        sums: Array = np.concatenate([total, centred], axis=-1) @ self.frame.transform
-        return sums
+        total = np.add.reduce(residuals, axis=-1, keepdims=True)
+        return np.concatenate([total, residuals @ self.x[rows]], axis=-1)
+
+    def from_native(self, sums: Array) -> Array:
+        """The total of `sums` over the rows, as a gradient in the working coefficients."""
+        sums[..., 1:] -= sums[..., :1] * self.frame.centre
+        return sums @ self.frame.transform
 
 
 Basis = Stored | Streamed
@@ -103,17 +120,18 @@ def make_basis(
     Without `drop`, only constant columns are left out and the axes stay the user's.
     """
     height, width = x.shape
-    few = np.sort(x[:: height // 32 + 1], axis=0)
+    few = x[:: height // 32 + 1].copy()
+    few.sort(axis=0)
     centre = few[len(few) // 2]  # unlike a mean, it is not dragged away by one wild value
     part = _centred(x if sample is None else x[sample], centre)
-    spread = np.abs(part).max(axis=1)
+    spread = np.maximum.reduce(np.abs(part), axis=1)
     noise = ROUNDING * np.abs(centre)
     varies = spread[1:] > noise
     if sample is not None and not varies.all():  # the sample may have missed a rare value
         for column in np.flatnonzero(~varies):
             spread[column + 1] = np.abs(x[:, column] - centre[column]).max()
         varies = spread[1:] > noise
-    if not spread.max() < np.inf:
+    if not sum(spread.tolist()) < np.inf:
         raise LogRegError("A term is too large to compute. Rescale the predictors.")
     if ridge is not None:
         spread[1:] += np.sqrt(ridge / height)
@@ -134,12 +152,14 @@ def make_basis(
         basis = Stored(frame, basis.block(slice(None)))
     if not drop:
         return basis
-    gram = part @ part.T
+    gram = part.dot(part.T)
     prior = np.empty((0, len(gram)))
     if ridge is not None:
         prior = frame.transform[1:] * np.sqrt(ridge)[:, None]
         gram += prior.T @ prior
-    return basis if _well_apart(gram) else _disentangle(basis, height, prior)
+    if not _well_apart(gram):
+        return _disentangle(basis, height, prior)
+    return Stored(frame, part, gram) if sample is None else basis
 
 
 def _centred(x: Array, centre: Array) -> Array:
@@ -150,8 +170,11 @@ def _centred(x: Array, centre: Array) -> Array:
 
 
 def _well_apart(gram: Array) -> bool:
-    factor, failed = lapack.dpotrf(gram)
-    return not failed and (factor.diagonal() ** 2 / gram.diagonal()).min() > WELL_APART**2
+    factor = factorise(gram)
+    return (
+        factor is not None
+        and min((factor.diagonal() ** 2 / gram.diagonal()).tolist()) > WELL_APART**2
+    )
 
 
 def _disentangle(basis: Basis, height: int, prior: Array) -> Basis:

@@ -1,13 +1,13 @@
 """One fit from start to finish: basis, starting point, solver, and what to do about separation."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from math import isfinite, log
 from typing import NamedTuple
 
 import numpy as np
 
 from xl_logreg.core import Array
-from xl_logreg.core.basis import Basis, Stored, make_basis
+from xl_logreg.core.basis import Basis, Stored, Streamed, make_basis
+from xl_logreg.core.cholesky import solve
 from xl_logreg.core.objective import Likelihood, Objective, with_firth
 from xl_logreg.core.penalty import Penalty
 from xl_logreg.core.separation import overlap_is_proved, separating_columns
@@ -40,18 +40,12 @@ class Problem(NamedTuple):
         return Problem(self.x[chosen], self.y[chosen], weights, self.classes)
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(NamedTuple):
     likelihood: Likelihood
     working: Array
+    coefficients: Array  # a row for each class after the first: the intercept, then the slopes
     method: str  # "mle", "firth" or "penalised"
     separating: list[int]
-
-    @cached_property
-    def coefficients(self) -> Array:
-        """A row for each class after the first: the intercept, then a slope for each column."""
-        width = self.likelihood.shape[-1]
-        return self.likelihood.basis.frame.to_user(self.working.reshape(-1, width))
 
     @property
     def objective(self) -> Objective:
@@ -83,14 +77,14 @@ def estimate(
         drop=penalty is None or not penalty.lasso.any(),
     )
     likelihood = Likelihood.of(basis, problem.y, problem.weights, problem.classes)
-    counts = problem.counts()
-    null = np.zeros((problem.classes - 1, likelihood.shape[-1]))
-    null[:, 0] = np.log(counts[1:] / counts[0])
-    start = _Start(null.ravel())
     if guess is not None:
         start = _Start(basis.frame.from_user(guess).ravel())
     elif sample is not None:
-        start = _start_from_sample(problem, basis, sample, start.coefficients, penalty)
+        start = _start_from_sample(problem, basis, sample, penalty)
+    elif penalty is None and (line := _discriminant(problem, basis)) is not None:
+        start = _Start(line)
+    else:
+        start = _Start(_intercepts_only(problem, basis))
     cost = _hessian_cost(likelihood)
 
     if penalty is not None:
@@ -108,7 +102,7 @@ def estimate(
     if separating and (method == "mle" or problem.classes > 2):
         raise SeparatedError(separating)
     if separating or method == "firth":
-        begin = null.ravel() if separating else solution.coefficients
+        begin = _intercepts_only(problem, basis) if separating else solution.coefficients
         solution = minimise(with_firth(likelihood), begin, hessian_cost=APPROXIMATE, max_steps=2000)
         return _finish(likelihood, solution, "firth", separating)
     if not solution.converged:
@@ -126,18 +120,47 @@ def converged(solution: Solution) -> Solution:
 
 
 def _finish(likelihood: Likelihood, solution: Solution, method: str, found: list[int]) -> Estimate:
-    result = Estimate(likelihood, converged(solution).coefficients, method, found)
-    if not np.isfinite(result.coefficients).all():
+    working = converged(solution).coefficients
+    coefficients = likelihood.basis.frame.to_user(working.reshape(-1, likelihood.shape[-1]))
+    if not all(map(isfinite, coefficients.flat)):
         raise LogRegError("A coefficient is too large to store. Rescale the predictors.")
-    return result
+    return Estimate(likelihood, working, coefficients, method, found)
 
 
 def _hessian_cost(likelihood: Likelihood) -> float:
     """In gradients, roughly. On small data the Python around a step costs more than either."""
     width, size = likelihood.shape[-1], 1 if len(likelihood.shape) == 1 else likelihood.shape[0]
-    if len(likelihood.blocks) * size == 1 and width < 30:
+    if likelihood.height * (size * width) ** 2 < 100_000:
         return 0
     return 1.5 + size * width / 20
+
+
+def _intercepts_only(problem: Problem, basis: Basis) -> Array:
+    counts = problem.counts()
+    null = np.zeros((problem.classes - 1, len(basis.frame.kept) + 1))
+    null[:, 0] = np.log(counts[1:] / counts[0])
+    return null.ravel()
+
+
+def _discriminant(problem: Problem, basis: Basis) -> Array | None:
+    """Fisher's line, by least squares. It is nearly free, and saves about two Newton steps."""
+    if (
+        problem.classes > 2
+        or problem.weights is not None
+        or isinstance(basis, Streamed)
+        or basis.gram is None
+    ):
+        return None
+    sums = basis.working.dot(problem.y)
+    if (line := solve(basis.gram, sums)) is None:
+        return None
+    events, explained = float(sums[0]), float(line.dot(sums))
+    others = len(problem.y) - events
+    high, low = explained / events, (events - explained) / others
+    line[0] -= (high + low) / 2
+    line *= len(problem.y) ** 2 / (events * others * max(1 - high + low, 0.1))
+    line[0] += log(events / others)
+    return line if max(map(abs, line.tolist())) < 8 else None  # a steeper one is a poor start
 
 
 def _sample(problem: Problem) -> Array | None:
@@ -158,13 +181,13 @@ def _sample(problem: Problem) -> Array | None:
 
 
 def _start_from_sample(
-    problem: Problem, basis: Basis, sample: Array, null: Array, penalty: Penalty | None
+    problem: Problem, basis: Basis, sample: Array, penalty: Penalty | None
 ) -> _Start:
     """A sample can miss a rare level or be separated, so it only ever gives a starting point.
 
     But where a sample of full rank overlaps, so does any table that contains it.
     """
-    y = problem.y[sample]
+    y, null = problem.y[sample], _intercepts_only(problem, basis)
     weights = np.ones(len(y)) if problem.weights is None else problem.weights[sample]
     weights = weights * (problem.counts() / np.bincount(y, weights))[y]
     likelihood = Likelihood.of(
@@ -173,7 +196,7 @@ def _start_from_sample(
     if penalty is None:
         solution = minimise(likelihood, null, tolerance=ROUGH, max_steps=12)
         if overlap_is_proved(likelihood, solution):
-            return _Start(solution.coefficients, solution.point.hessian, True)
+            return _Start(solution.coefficients, solution.hessian, True)
         # A ridge of a few rows' weight gives an answer where the sample alone has none.
         spread = 1 / np.abs(basis.frame.transform[1:]).max(axis=1, initial=1e-100)
         steady = Penalty(spread**2 * weights.mean() / 10, np.zeros(len(spread)))

@@ -76,7 +76,7 @@ class Inference:
             tolerance=1e-7,  # the cost is off by the square of this
             max_steps=2000,
         )
-        cost = converged(solution).point.cost + solution.point.gradient @ solution.step / 2
+        cost = converged(solution).cost
         return max(2 * float(cost - self._least_cost), 0)
 
     def profile_limit(self, index: int, z: float) -> float:

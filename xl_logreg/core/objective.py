@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
 from scipy.special import expit, softmax
 
 from xl_logreg.core import Array
 from xl_logreg.core.basis import Basis, row_blocks
+from xl_logreg.core.cholesky import factorise
 
 LARGEST_EXPONENT = 700.0
+_SIGNS = np.array([1.0, -1.0])
 
 
 class Point(NamedTuple):
@@ -37,7 +38,7 @@ def probabilities(scores: Array) -> Array:
 
 def targets(y: Array, classes: int) -> Array:
     """Class numbers in the form that `log_loss` takes."""
-    return 1.0 - 2.0 * y if classes == 2 else y == np.arange(1, classes)[:, None]
+    return _SIGNS.take(y) if classes == 2 else y == np.arange(1, classes)[:, None]
 
 
 def log_loss(scores: Array, target: Array) -> tuple[Array, Array, Array]:
@@ -49,7 +50,7 @@ def log_loss(scores: Array, target: Array) -> tuple[Array, Array, Array]:
         odds = np.exp(capped)
         against -= capped
         against += np.log1p(odds)
-        total = odds + 1
+        total = odds + 1.0
         odds /= total
         return against, odds * target, odds / total
     top = scores.max(axis=0, initial=0)
@@ -65,6 +66,7 @@ class Likelihood:
 
     basis: Basis
     shape: tuple[int, ...]
+    height: int
     blocks: list[tuple[slice, Array, Array | None]]  # rows, targets, weights
 
     @classmethod
@@ -75,14 +77,14 @@ class Likelihood:
             (rows, target[..., rows], None if weights is None else weights[rows])
             for rows in row_blocks(len(y), width)
         ]
-        return cls(basis, (width,) if classes == 2 else (classes - 1, width), blocks)
+        return cls(basis, (width,) if classes == 2 else (classes - 1, width), len(y), blocks)
 
     def __call__(self, coefficients: Array, with_hessian: bool) -> Point:
-        coefficients = coefficients.reshape(self.shape)
+        native = self.basis.to_native(coefficients.reshape(self.shape))
         cost: Any = None
         hessian: Any = None
         for rows, target, weights in self.blocks:
-            loss, residuals, curvature = log_loss(self.basis.scores(coefficients, rows), target)
+            loss, residuals, curvature = log_loss(self.basis.scores(native, rows), target)
             if weights is not None:
                 loss *= weights
                 residuals *= weights
@@ -95,13 +97,13 @@ class Likelihood:
             if with_hessian:
                 part = _information(self.basis.block(rows), curvature, weights)
                 hessian = part if hessian is None else np.add(hessian, part, out=hessian)
-        return Point(cost, gradient.ravel(), hessian)
+        return Point(cost, self.basis.from_native(gradient).ravel(), hessian)
 
 
 def _information(block: Array, curvature: Array, weights: Array | None) -> Array:
     if curvature.ndim == 1:
         scaled = block * np.sqrt(curvature if weights is None else curvature * weights)
-        return np.dot(scaled, scaled.T)  # type: ignore[no-any-return]
+        return scaled.dot(scaled.T)
     width = len(block)
     if weights is not None:
         block = block * np.sqrt(weights)
@@ -143,10 +145,9 @@ def with_firth(likelihood: Likelihood) -> Objective:
     def evaluate(coefficients: Array, with_hessian: bool) -> Point:
         cost, gradient, information = likelihood(coefficients, True)
         assert information is not None
-        factor, singular = lapack.dpotrf(information, lower=True)
-        if singular:
+        if (factor := factorise(information)) is None:
             return Point(np.inf, gradient, information)
-        whitening = lapack.dtrtri(factor, lower=True)[0]
+        whitening = np.linalg.inv(factor).T
         for rows, _, weights in likelihood.blocks:
             block = likelihood.basis.block(rows)
             other, event = probabilities(coefficients @ block)

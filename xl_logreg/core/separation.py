@@ -9,6 +9,7 @@ import scipy
 from scipy.linalg import lapack
 
 from xl_logreg.core import Array
+from xl_logreg.core.cholesky import factorise, solve
 from xl_logreg.core.objective import Likelihood
 from xl_logreg.core.solver import Solution
 from xl_logreg.errors import LogRegError
@@ -24,17 +25,23 @@ def overlap_is_proved(likelihood: Likelihood, solution: Solution) -> bool:
     """
     if not solution.converged:
         return False
-    gradient, hessian = solution.point[1:]
-    if hessian is None:
-        gradient, hessian = likelihood(solution.coefficients, True)[1:]
-        assert hessian is not None
-    factor, step, singular = lapack.dposv(hessian, gradient)
-    # With a nearly singular Hessian the step is rounding noise, and proves nothing.
-    if singular or lapack.dpocon(factor, hessian.trace())[0] < 1e-11:
+    if _step_proves(likelihood, solution.hessian, solution.newton_step):
+        return True
+    _, gradient, hessian = likelihood(solution.coefficients, True)
+    return hessian is not None and _step_proves(likelihood, hessian, solve(hessian, gradient))
+
+
+def _step_proves(likelihood: Likelihood, hessian: Array | None, step: Array | None) -> bool:
+    if hessian is None or step is None or (factor := factorise(hessian)) is None:
         return False
-    step = step.reshape(likelihood.shape)
-    changes = (likelihood.basis.scores(step, rows) for rows, _, _ in likelihood.blocks)
-    return all(np.abs(change).max() < 0.5 for change in changes)
+    # With a nearly singular Hessian the step is rounding noise, and proves nothing.
+    if lapack.dpocon(factor, sum(hessian.diagonal().tolist()))[0] < 1e-11:
+        return False
+    native = likelihood.basis.to_native(step.reshape(likelihood.shape))
+    for rows, _, _ in likelihood.blocks:
+        if np.count_nonzero(np.abs(likelihood.basis.scores(native, rows)) >= 0.5):
+            return False
+    return True
 
 
 def separating_columns(x: Array, y: Array, classes: int) -> list[int]:

@@ -8,9 +8,9 @@ from math import inf, log
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
 
 from xl_logreg.core import Array
+from xl_logreg.core.cholesky import solve
 from xl_logreg.core.lasso import lasso_step
 from xl_logreg.core.objective import Objective, Point
 
@@ -22,8 +22,9 @@ APPROXIMATE = inf  # the `hessian_cost` of an objective whose Hessian is only a 
 class Solution(NamedTuple):
     coefficients: Array
     converged: bool
-    point: Point  # the last evaluation, one `step` before the coefficients
-    step: Array
+    cost: float  # without the l1 part
+    hessian: Array | None  # the last one that was evaluated
+    newton_step: Array | None  # the step that it gave
 
 
 def minimise(
@@ -40,36 +41,41 @@ def minimise(
 
     `hessian` is a guess to begin with, and `hessian_cost` the price of a fresh one in gradients.
     """
-    coefficients, step = start, start
-    point = objective(start, hessian is None)
+    coefficients, point = start, objective(start, hessian is None)
+    newton: tuple[Array | None, Array | None] = None, None
     previous = 0.0
     for _ in range(max_steps):
         fresh = point.hessian is not None
         hessian = point.hessian if fresh else hessian
         assert hessian is not None
         if l1 is None:
-            _, step, singular = lapack.dposv(hessian, -point.gradient)
+            step = solve(hessian, -point.gradient)
         else:
-            step, singular = lasso_step(hessian, point.gradient, coefficients, l1), 0
-        size = inf if singular else float((np.abs(step) / (np.abs(coefficients) + 1)).max())
-        rate = size / previous if previous else 1.0
-        quadratic = fresh and hessian_cost != APPROXIMATE and l1 is None
-        error_left = 3 * size * size if quadratic else size * min(rate, 1)
-        if error_left <= tolerance or (fresh and size < ROUNDING_FLOOR and 0 < previous <= size):
-            return Solution(coefficients + step, True, point, step)
-
-        refresh = _worth_a_hessian(hessian_cost, size, rate if previous else 0, fresh, tolerance)
-        found = _line_search(objective, coefficients, point, step, l1, refresh, size)
-        if found is None:
-            if fresh:
-                break
+            step = lasso_step(hessian, point.gradient, coefficients, l1)
+        newton = (hessian, step) if fresh else newton
+        found = None
+        if step is not None:
+            size = float(np.maximum.reduce(np.abs(step) / (np.abs(coefficients) + 1.0)))
+            rate = size / previous if previous else 1.0
+            quadratic = fresh and hessian_cost != APPROXIMATE and l1 is None
+            error_left = 3 * size * size if quadratic else size * min(rate, 1)
+            if error_left <= tolerance or (fresh and 0 < previous <= size < ROUNDING_FLOOR):
+                cost = point.cost + point.gradient.dot(step) / 2
+                return Solution(coefficients + step, True, cost, *newton)
+            refresh = _worth_a_hessian(
+                hessian_cost, size, rate if previous else 0, fresh, tolerance
+            )
+            found = _line_search(objective, coefficients, point, step, l1, refresh, size)
+        if found is not None:
+            length, moved, arrival = found
+            if not refresh:
+                hessian = _bfgs(hessian, moved - coefficients, arrival.gradient - point.gradient)
+            coefficients, point, previous = moved, arrival, min(size * length, 1)
+        elif fresh:
+            break
+        else:
             point = objective(coefficients, True)
-            continue
-        length, moved, arrival = found
-        if not refresh:
-            hessian = _bfgs(hessian, moved - coefficients, arrival.gradient - point.gradient)
-        coefficients, point, previous = moved, arrival, min(size * length, 1)
-    return Solution(coefficients, False, point, step)
+    return Solution(coefficients, False, point.cost, *newton)
 
 
 def _worth_a_hessian(cost: float, size: float, rate: float, fresh: bool, tolerance: float) -> bool:
@@ -97,7 +103,7 @@ def _line_search(
     if not size < inf:
         return None
     length, moved = 1.0, coefficients + step
-    cost, slope = point.cost, point.gradient @ step
+    cost, slope = float(point.cost), float(point.gradient.dot(step))
     if l1 is not None:
         cost += l1 @ np.abs(coefficients)
         slope += l1 @ (np.abs(moved) - np.abs(coefficients))
@@ -117,4 +123,4 @@ def _bfgs(hessian: Array, step: Array, change: Array) -> Array:
     seen, assumed = change @ step, expected @ step
     if not (seen > 0 and assumed > 0):
         return hessian
-    return hessian + np.outer(change / seen, change) - np.outer(expected / assumed, expected)
+    return hessian + np.array([change / seen, expected / -assumed]).T @ np.array([change, expected])

@@ -1,5 +1,6 @@
 """A call from a cell: cells become a twin's arguments, and its result becomes cells."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -25,6 +26,8 @@ def call(name: str, values: Sequence[object]) -> Grid:
     """Never raises: a failure is an error cell with its message beside it."""
     function = FUNCTIONS[name]
     count = len(function.arguments)
+    was_collecting = gc.isenabled()
+    gc.disable()  # it would search the rows again and again for cycles, which they do not have
     try:
         if len(values) < count:
             raise LogRegError(f"An argument is missing. Write {function.usage}.")
@@ -36,6 +39,9 @@ def call(name: str, values: Sequence[object]) -> Grid:
         return to_grid(function.twin(*arguments, **options), function)
     except Exception as error:
         return [[FAILED, shorten(explain(error), LONGEST_TEXT)]]
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _single(value: Any) -> Any:

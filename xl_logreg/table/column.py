@@ -117,7 +117,7 @@ class Column:
         return np.where(is_text, self.codes, shifted), [*self.texts, *numbers]
 
     def _distinct_numbers(self, numbers: Array) -> tuple[Array, list[Label]]:
-        low, high = numbers.min(), numbers.max()
+        low, high = numbers[numbers.argmin()], numbers[numbers.argmax()]
         is_high = numbers == high
         if np.count_nonzero(is_high) + np.count_nonzero(numbers == low) == len(numbers):
             codes, values = is_high.astype(np.intp), [float(low), float(high)]  # no sort needed

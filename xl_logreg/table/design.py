@@ -43,16 +43,15 @@ class Design:
 
     @classmethod
     def of(cls, terms: Sequence[Term]) -> "Design":
-        levels: dict[str, list[Label]] = {}
+        levels: dict[str, dict[Label, int]] = {}
         estimated = []
         for index, term in enumerate(terms):
             for name, _, _, level in term:
-                known = levels.setdefault(name, [])
-                if level is not None and level not in known:
-                    known.append(level)
-            if len(term) > 1 or level is None or len(known) > 1:
+                known = levels.setdefault(name, {})
+                place = None if level is None else known.setdefault(level, len(known))
+            if len(term) > 1 or place != 0:
                 estimated.append(index)
-        return cls(terms, levels, estimated)
+        return cls(terms, {name: list(known) for name, known in levels.items()}, estimated)
 
     def factor_values(self, factor: Factor, values: Values) -> Array:
         name, power, centre, level = factor
@@ -101,6 +100,17 @@ def build_design(
     levels: Levels, values: Values, degree: int, interactions: Sequence[Sequence[str]]
 ) -> Design:
     """Main effects in the table's order, then powers and products by degree, then interactions."""
+    terms: list[Term] = []
+    for name, own in levels.items():
+        terms += [(Factor(name, level=level),) for level in own] if own else [(Factor(name),)]
+    if degree > 1 or interactions:
+        terms += _products(levels, values, degree, interactions)
+    return Design.of(terms)
+
+
+def _products(
+    levels: Levels, values: Values, degree: int, interactions: Sequence[Sequence[str]]
+) -> list[Term]:
     numeric = [name for name in levels if not levels[name]]
     order = list(levels)
     height = len(values[order[0]])
@@ -118,8 +128,6 @@ def build_design(
     higher = list(dict.fromkeys(higher))
 
     terms: list[Term] = []
-    for name, own in levels.items():
-        terms += [(Factor(name, level=level),) for level in own] if own else [(Factor(name),)]
     highest = {name: len(names) for names in sorted(higher, key=len) for name in names}
     centres = {name: _centre(values[name], highest[name]) for name in numeric if name in highest}
     for names in higher:
@@ -129,9 +137,9 @@ def build_design(
             else [Factor(name, len(list(repeats)), centres[name])]
             for name, repeats in groupby(names)
         ]
-        check_size(len(terms) - len(levels) + len(numeric) + prod(map(len, choices)), height)
+        check_size(len(terms) + prod(map(len, choices)), height)
         terms += product(*choices)
-    return Design.of(terms)
+    return terms
 
 
 def _centre(numbers: Array, power: int) -> float:

@@ -101,10 +101,18 @@ def _fullest(rows: list[_Row], body: list[_Row], used: list[int]) -> _Row:
     best = rows[0]
     for previous, row in pairwise(rows):
         extra = best.count_of(BLANK, used) - row.count_of(BLANK, used)
-        recurs = any(row.cells[j] == other.cells[j] for other in body for j in used if row.kinds[j] == TEXT == other.kinds[j] and other is not row)
+        recurs = any(
+            row.cells[j] == other.cells[j]
+            for other in body
+            for j in used
+            if row.kinds[j] == TEXT == other.kinds[j] and other is not row
+        )
         has_gap = row.position > previous.position + 1
         is_wordier = row.count_of(TEXT, used) > best.count_of(TEXT, used)
-        if extra > 0 or (not extra and (is_wordier or (has_gap and not recurs and not row.count_of(NUMBER, used)))):
+        if extra > 0 or (
+            not extra
+            and (is_wordier or (has_gap and not recurs and not row.count_of(NUMBER, used)))
+        ):
             best = row
     return best
 

@@ -80,7 +80,11 @@ def class_order(classes: list[Label], event: Label | None, base: int | None) -> 
         base = 1 - find_label(event, classes, 'Option "event"')
     elif base is None:
         base = classes.index(event_last(*classes)[0]) if len(classes) == 2 else 0
-    return [base, *(index for index in range(len(classes)) if index != base)]
+    return moved_first(base, len(classes))
+
+
+def moved_first(base: int, count: int) -> list[int]:
+    return [base, *range(base), *range(base + 1, count)]
 
 
 def match_outcome(

@@ -63,7 +63,9 @@ def read_tables(
             else top
         )
         if end <= top.start + 1 and not predictors:
-            raise LogRegError("The table has fewer than two rows of data. Select the cells that hold them.")
+            raise LogRegError(
+                "The table has fewer than two rows of data. Select the cells that hold them."
+            )
         end = max(end, top.start)
     return {
         role: _read(role, source, top, end, len(predictors)) for role, source in sources.items()
@@ -119,9 +121,9 @@ def _read(role: str, source: Source, top: Top, end: int, expected_width: int) ->
     if matrix is None and role == "x" and (named or source.width != expected_width):
         kept = [j for j, c in enumerate(columns) if not (is_blank(headings[j]) and c.is_empty())]
         columns, headings = [columns[j] for j in kept], [headings[j] for j in kept]
-    names = column_names(headings) if named or role == "x" else [role] * len(columns)
-    for column, name, heading in zip(columns, names, headings, strict=True):
-        column.name = name
+    names = column_names(headings) if named else []
+    for position, (column, heading) in enumerate(zip(columns, headings, strict=True)):
+        column.name = names[position] if named else f"x{position + 1}" if role == "x" else role
         if named and isinstance(cell := read_cell(heading), ErrorCell):
             column.fault = (top.header or 0) - top.start, f"the header is {cell.name}. Type a name."
             column.complete = False

@@ -11,7 +11,13 @@ from xl_logreg.table.column import UNKNOWN, Column
 from xl_logreg.table.design import Design, Values, build_design, check_size
 from xl_logreg.table.labels import Label, label_text, split_names
 from xl_logreg.table.observations import Gaps, read_observations
-from xl_logreg.table.outcome import check_classes, class_order, match_outcome, outcome_labels
+from xl_logreg.table.outcome import (
+    check_classes,
+    class_order,
+    match_outcome,
+    moved_first,
+    outcome_labels,
+)
 from xl_logreg.table.predictors import (
     choose_columns,
     find_references,
@@ -154,11 +160,12 @@ def sample_for_fit(x: object, y: object, reading: Reading) -> Sample:
     base_class = None if outcome.name in levels else bases.pop(outcome.name, None)
     codes, classes = _reordered(codes, classes, class_order(classes, reading.event, base_class))
     for name, base in bases.items():
-        order = [base, *(index for index in range(len(levels[name])) if index != base)]
+        order = moved_first(base, len(levels[name]))
         values[name], levels[name] = _reordered(values[name], levels[name], order)
     design = build_design(levels, values, reading.degree, _interactions(reading, levels))
-    used = used._replace(y=codes, notes=used.notes + notes)
-    return Sample(seen.table, design, outcome, classes, values, *used)
+    check_size(len(design.estimated), len(codes))
+    used.notes.extend(notes)
+    return Sample(seen.table, design, outcome, classes, values, codes, *used[1:])
 
 
 def _interactions(reading: Reading, levels: Mapping[str, Sequence[Label]]) -> list[list[str]]:

@@ -1,0 +1,26 @@
+"""Cholesky factors, from whichever library is quicker at that size."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from xl_logreg.core import Array
+
+# scipy's call has the less overhead. But from about here it wakes its own BLAS threads, which
+# then compete with numpy's and double the time of a whole fit.
+THREADED = 64
+
+
+def factorise(matrix: Array) -> Array | None:
+    """The upper triangle, or None if the matrix is not positive definite."""
+    if len(matrix) < THREADED:
+        factor, failed = lapack.dpotrf(matrix)
+        return None if failed else factor
+    try:
+        return np.linalg.cholesky(matrix).T
+    except np.linalg.LinAlgError:
+        return None
+
+
+def solve(matrix: Array, vector: Array) -> Array | None:
+    factor = factorise(matrix)
+    return None if factor is None else lapack.dpotrs(factor, vector)[0]
