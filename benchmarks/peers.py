@@ -37,7 +37,11 @@ def statsmodels_logit(x, y, tolerance):
 
 def glum(x, y, tolerance, strength=0.0, l1_ratio=0.0):
     model = GeneralizedLinearRegressor(
-        family="binomial", alpha=strength / len(y), l1_ratio=l1_ratio, gradient_tol=tolerance, scale_predictors=bool(strength)
+        family="binomial",
+        alpha=strength / len(y),
+        l1_ratio=l1_ratio,
+        gradient_tol=tolerance,
+        scale_predictors=bool(strength),
     ).fit(x, y)
     return np.r_[model.intercept_, model.coef_][None]
 
@@ -48,7 +52,9 @@ def scikit_learn(solver, x, y, tolerance, strength=0.0, l1_ratio=0.0):
         mean, spread = x.mean(axis=0), x.std(axis=0)
         x = (x - mean) / spread
     inverse = 1 / strength if strength else np.inf
-    model = LogisticRegression(C=inverse, l1_ratio=l1_ratio, solver=solver, tol=tolerance, max_iter=2000).fit(x, y)
+    model = LogisticRegression(
+        C=inverse, l1_ratio=l1_ratio, solver=solver, tol=tolerance, max_iter=2000
+    ).fit(x, y)
     slopes = model.coef_ / spread
     rows = np.column_stack([model.intercept_ - slopes @ mean, slopes])
     return rows if len(rows) == 1 else rows[1:] - rows[0]
@@ -68,11 +74,19 @@ def cross_validated(peer, x, y, tolerance):
     for training, held in StratifiedKFold(10, shuffle=True, random_state=0).split(x, y):
         (row,) = peer(x[training], y[training], tolerance)
         chances = 1 / (1 + np.exp(-row[0] - x[held] @ row[1:]))
-        np.mean((chances >= 0.5) == y[held]), roc_auc_score(y[held], chances), log_loss(y[held], chances)
+        (
+            np.mean((chances >= 0.5) == y[held]),
+            roc_auc_score(y[held], chances),
+            log_loss(y[held], chances),
+        )
 
 
 def compare(label, x, y, names, ours=None, wrap=lambda peer, *data: peer(*data), **penalty):
-    options = {"lambda_": STRENGTH, "l1_ratio": penalty["l1_ratio"], "standardize": True} if penalty else {}
+    options = (
+        {"lambda_": STRENGTH, "l1_ratio": penalty["l1_ratio"], "standardize": True}
+        if penalty
+        else {}
+    )
     fit = partial(xl_logreg.fit, x, y, **options)
     exact, times, gaps = fit().matrix, {}, []
     for name in names:

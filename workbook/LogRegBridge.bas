@@ -9,6 +9,8 @@ Private Const TALL As Long = 65536
 Private Const QUIET_SECONDS As Double = 5
 
 Public LogRegConnecting As Boolean
+' Part of Python's command line, so that a new server never has a dead one's identity.
+Public LogRegAttempt As Long
 Private server As Object
 Private lastFailure As String
 Private failedAt As Date
@@ -24,8 +26,9 @@ Public Function LogRegCall(ByVal functionName As String, ByVal arguments As Vari
     values = Packed(arguments, options)
     ' A server that we kept may have died since, so a new one gets a second try.
     If Not server Is Nothing Then answered = Asked(functionName, values, result)
-    If Not answered Then
+    If Not answered And Abs(Now - failedAt) * 86400 >= QUIET_SECONDS Then
         If Connected() Then answered = Asked(functionName, values, result)
+        If Not answered Then failedAt = Now
     End If
     If answered Then
         LogRegCall = WithRealErrors(result)
@@ -39,7 +42,6 @@ failed:
 End Function
 
 Private Function Connected() As Boolean
-    If Abs(Now - failedAt) * 86400 < QUIET_SECONDS Then Exit Function
     On Error GoTo failed
     LogRegConnecting = True
     Set server = XLPy()
@@ -49,7 +51,6 @@ Private Function Connected() As Boolean
 failed:
     LogRegConnecting = False
     lastFailure = LastLine(Err.Description)
-    failedAt = Now
 End Function
 
 Private Function Asked(ByVal functionName As String, ByRef values As Variant, ByRef result As Variant) As Boolean
@@ -59,8 +60,17 @@ Private Function Asked(ByVal functionName As String, ByRef values As Variant, By
     Exit Function
 failed:
     lastFailure = LastLine(Err.Description)
-    Set server = Nothing
+    Disconnect
 End Function
+
+Private Sub Disconnect()
+    On Error Resume Next
+    Set server = Nothing
+    LogRegConnecting = True
+    KillPy
+    LogRegConnecting = False
+    LogRegAttempt = LogRegAttempt + 1
+End Sub
 
 ' The last line of a traceback names the cause.
 Private Function LastLine(ByVal text As String) As String
@@ -84,10 +94,10 @@ Private Function Packed(ByRef arguments As Variant, ByRef options As Variant) As
     unused = UnusedRows(options, UnusedRows(arguments, 2147483647))
     ReDim values(0 To count + UBound(options))
     For i = 0 To UBound(arguments)
-        values(i) = ValueOf(arguments(i), unused)
+        If Not IsMissing(arguments(i)) Then values(i) = ValueOf(arguments(i), unused)
     Next i
     For i = 0 To UBound(options)
-        values(count + i) = ValueOf(options(i), unused)
+        If Not IsMissing(options(i)) Then values(count + i) = ValueOf(options(i), unused)
     Next i
     Packed = values
 End Function
@@ -121,7 +131,7 @@ Private Function ValueOf(ByRef item As Variant, ByVal unused As Long) As Variant
         If area.Areas.Count > 1 Then Err.Raise 5, , "A range has several separate parts. Select one block, and pick from it with the option ""columns""."
         If area.Rows.Count >= TALL Then Set area = area.Resize(area.Rows.Count - unused)
         ValueOf = area.Value2
-    ElseIf Not IsMissing(item) Then
+    Else
         ValueOf = item
     End If
 End Function

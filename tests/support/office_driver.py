@@ -69,12 +69,6 @@ class Driver:
     def write(self, corner, rows):
         self._block(corner, len(rows), len(rows[0])).DataArray = rows
 
-    def clear(self, address):
-        self.sheet.getCellRangeByName(address).clearContents(23)
-
-    def delete_rows(self, index, count):
-        self.sheet.Rows.removeByIndex(index, count)
-
     def enter(self, address, formula):
         self.sheet.getCellRangeByName(address).setPropertyValue("FormulaLocal", formula)
 
@@ -84,8 +78,12 @@ class Driver:
         self.dispatch(".uno:InsertMatrix", Formula=formula)
         return self._cells(cells)
 
-    def has_notice(self):
+    def settle(self):
+        """Lets the on-load job and other queued work run."""
         self.create("com.sun.star.awt.Toolkit").processEventsToIdle()
+
+    def has_notice(self):
+        self.settle()
         return self.document.CurrentController.hasInfobar("xl_logreg")
 
     def read(self, address):
@@ -109,7 +107,7 @@ class Driver:
         target.dispatch(url, properties(**arguments))
 
     def button_url(self):
-        self.has_notice()  # lets the on-load job run
+        self.settle()
         (form,) = self.sheet.DrawPage.Forms
         return form.getByIndex(0).TargetURL
 

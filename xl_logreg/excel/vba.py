@@ -37,6 +37,8 @@ def xlwings_module() -> str:
         # Excel's current folder may be a stranger's. Nothing is to be imported or run from it.
         (" -B -c ", " -B -P -c "),
         ('"cmd.exe ', 'Environ("ComSpec") & " '),
+        # The DLL gives each command line one COM identity, which a dead server can keep.
+        ('import sys, os;" & ', 'import sys, os;" & LogRegAttempt & ";" & '),
         ("'Version: ", "Option Private Module\n'Version: "),
     ):
         assert old in source, old
@@ -47,7 +49,7 @@ def xlwings_module() -> str:
 
 def settings(interpreter: str) -> dict[str, str]:
     """Every setting that can affect what runs, so that no file nearby is ever asked for one."""
-    unset = ("PYTHONPATH", "CONDA PATH", "CONDA ENV", "LICENSE_KEY")
+    unset = ("CONDA PATH", "CONDA ENV", "LICENSE_KEY")
     folders = [
         f"{cloud}_{system}"
         for cloud in ("ONEDRIVE_CONSUMER", "ONEDRIVE_COMMERCIAL", "SHAREPOINT")
@@ -56,6 +58,8 @@ def settings(interpreter: str) -> dict[str, str]:
     switches = ("ADD_WORKBOOK_TO_PYTHONPATH", "USE UDF SERVER", "DEBUG UDFS", "SHOW CONSOLE")
     return (
         dict.fromkeys(("INTERPRETER_WIN", "INTERPRETER_MAC"), interpreter)
+        # xlwings puts this on sys.path even if it is empty, which would mean the current folder.
+        | {"PYTHONPATH": interpreter}
         | dict.fromkeys(switches, "False")
         | {"UDF MODULES": "xl_logreg.udfs", "TEMP DIR": "%TEMP%", "SHOW_ERROR_POPUPS": "True"}
         | dict.fromkeys([*unset, *folders], "")

@@ -1,4 +1,4 @@
-"""A model as a plain formula, using only IF, TRIM, LEFT, CHAR, MIN, EXP and NA."""
+"""A model as a plain formula, using only IF, TRIM, LOWER, LEFT, CHAR, MIN, EXP and NA."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -80,14 +80,19 @@ def _factor(factor: Factor, cell: str, levels: Sequence[Label]) -> str:
 
 
 def _is_level(cell: str, level: Label, levels: Sequence[Label]) -> str:
-    # Comparison with = ignores case, and unlike MATCH has no wildcards.
+    # Unlike MATCH, = has no wildcards. Whether it ignores case is a setting in Calc.
     if not any(isinstance(other, str) for other in levels):
         return f"({cell}+0={_number(float(level))})"
     text = re.sub(" +", " ", label_text(level))
     if (key := label_key(level)).startswith("…") and len(text) > len(key):  # a clipped label
         prefix = text.removesuffix(key)
-        return f"(LEFT(TRIM({cell}),{len(prefix)})={text_literal(prefix)})"
-    return f"(TRIM({cell})={text_literal(text)})"
+        return f"(LOWER(LEFT(TRIM({cell}),{len(prefix)}))={_lowered(prefix)})"
+    return f"(LOWER(TRIM({cell}))={_lowered(text)})"
+
+
+def _lowered(text: str) -> str:
+    """Beyond ASCII, Python and a spreadsheet may not agree on lower case."""
+    return text_literal(text.lower()) if text.isascii() else f"LOWER({text_literal(text)})"
 
 
 def text_literal(text: str) -> str:

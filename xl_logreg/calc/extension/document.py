@@ -109,13 +109,14 @@ def resize_models(document: Any) -> None:
         last = room.Columns.Count - 1
         stated = re.fullmatch(r"Note \((\d+) terms\)", room.getCellByPosition(last, 0).String)
         height = min(int(stated[1]) + 1, room.Rows.Count) if stated else block.Rows.Count
-        if not (formula := block.ArrayFormula) or height == block.Rows.Count:
+        if not block.ArrayFormula or height == block.Rows.Count:
             continue
         wanted = room.getCellRangeByPosition(0, 0, last, height - 1)
         if all(
             c.RangeAddress.EndRow <= block.RangeAddress.EndRow
             for c in wanted.queryContentCells(CONTENTS)
         ):
+            formula = room.getCellByPosition(0, 0).Formula
             document.UndoManager.lock()  # undoing the edit itself resizes the block again
             block.ArrayFormula = ""
             wanted.ArrayFormula = formula[1:-1]

@@ -1,0 +1,100 @@
+import io
+import runpy
+from contextlib import chdir
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from tests.support.cells import X, Y
+from xl_logreg.books import writer
+from xl_logreg.cli import main
+from xl_logreg.resources import SAMPLES
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path):
+    names = ["=1+1", "http://example.org", "@x", "+1x", "{=A1}", "e", "f", "g"]
+    data = {
+        "Ill": Y,
+        "Name": names,
+        "Day": [f"2024-01-0{x:g}" for x in X],
+        "Smokes": ["true", "false"] * 4,
+        "N": 2,
+    }
+    pd.DataFrame(data).to_csv(tmp_path / "t.csv", index=False)
+    with chdir(tmp_path):
+        yield tmp_path
+
+
+FLAGS = ["t.csv", "--outcome", "ill", "--columns", "-Name; Smokes", "--weights", "N"]
+
+
+def test_flags_become_settings_and_text_stays_text(capsys):
+    assert (
+        main(["workbook", *FLAGS, "--threshold", "40%", "--standardize", "--headers", "yes"]) == 0
+    )
+    assert "0.5941" in capsys.readouterr().out
+    sheet = openpyxl.load_workbook("t.xlsm")["Fit"]
+    settings = {
+        row[0].value: row[1].value
+        for row in sheet[sheet.defined_names["Settings"].value.split("!")[1]]
+    }
+    assert (
+        settings.items()
+        >= {"threshold": 0.4, "standardize": True, "columns": "-Name; Smokes"}.items()
+    )
+    assert [(cell.value, cell.data_type, cell.hyperlink) for (cell,) in sheet["F2:F3"]] == [
+        ("=1+1", "s", None),
+        ("http://example.org", "s", None),
+    ]
+    assert (sheet["G2"].value.isoformat(), sheet["H2"].value) == ("2024-01-01T00:00:00", True)
+
+
+@pytest.mark.parametrize(("command", "name"), [("workbook", "t.xlsm"), ("report", "t-report.xlsx")])
+def test_nothing_is_replaced_without_force(folder, capsys, command, name):
+    (mine := folder / name).write_text("mine")
+    assert main([command, *FLAGS]) == 0
+    assert mine.with_stem(f"{mine.stem}-2").exists()
+    assert main([command, *FLAGS, "-o", name]) == 1
+    assert "add --force" in capsys.readouterr().err
+    assert main([command, "t.csv", "-o", name, "--force"]) == 1  # a failed fit leaves it too
+    assert mine.read_text() == "mine"
+    assert main([command, *FLAGS, "-o", name, "--force"]) == 0
+    assert mine.read_bytes().startswith(b"PK")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["workbook", "absent.csv"], "absent.csv: No such file"),
+        (["workbook", "t.csv", "--outcome", "Ill"], 'set the option "columns" to "-Name"'),
+        (["workbook", "t.csv", "--outcome", "Il"], 'Did you mean "Ill"?'),
+        (["workbook", "t.csv", "--outcome", "Ill; N"], "must be one column"),
+        (["workbook", "t.csv", "--degree", "two"], '"degree" is two'),
+        (["workbook", "t.csv", "--sheet", "a"], "has no sheets"),
+        (["workbook", "t.csv", "-o", "t.xlsx"], "only as .xlsm"),
+        (["workbook", "t.csv", "-o", "no/t.xlsm"], "is not a folder"),
+        (["report", "t.xlsx", "-o", "t.xlsx", "--force"], "is the data file"),
+    ],
+)
+def test_a_failure_is_one_line(folder, capsys, arguments, expected):
+    (folder / "t.xlsx").touch()
+    assert main(arguments) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert expected in line
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_progress_shows_on_a_terminal_only(monkeypatch, is_terminal):
+    stream, bar = io.StringIO(), writer.tqdm
+    stream.isatty = lambda: is_terminal
+    monkeypatch.setattr(writer, "tqdm", lambda *a, **k: bar(*a, **k | {"delay": 0, "file": stream}))
+    assert main(["report", *FLAGS]) == 0
+    assert ("Analysing" in stream.getvalue()) == is_terminal
+
+
+def test_the_simulated_samples_come_from_their_script():
+    script = runpy.run_path(str(SAMPLES / "simulate.py"))
+    for name in ("admissions", "ring"):
+        pd.testing.assert_frame_equal(script[name](), pd.read_csv(SAMPLES / f"{name}.csv"))
