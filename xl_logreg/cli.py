@@ -43,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         words[at : at + 2] = [f"--columns={words[at + 1]}"]
     arguments = _parser().parse_args(words)
     try:
-        return int(arguments.run(arguments) or 0)
+        return int(arguments.run(arguments))
     except Exception as error:
         print(f"xl-logreg: {explain(error)}", file=sys.stderr)
         return 1
@@ -147,7 +147,7 @@ def _destination(arguments: argparse.Namespace, ending: str) -> Path:
     return Path(path)
 
 
-def _workbook(arguments: argparse.Namespace) -> None:
+def _workbook(arguments: argparse.Namespace) -> int:
     path, book = _destination(arguments, ".xlsm"), Book()
     tables = EXAMPLES
     if arguments.data:
@@ -165,12 +165,14 @@ def _workbook(arguments: argparse.Namespace) -> None:
     add_help(book)
     save(path, macro_workbook(book), arguments.force)
     print(f"Wrote {path}")
+    return 0
 
 
-def _report(arguments: argparse.Namespace) -> None:
+def _report(arguments: argparse.Namespace) -> int:
     path = _destination(arguments, "-report.xlsx")
     save(path, report_book(_job(arguments.data, arguments, {})), arguments.force)
     print(f"Wrote {path}")
+    return 0
 
 
 def _hosts(arguments: argparse.Namespace) -> list[ModuleType]:

@@ -44,7 +44,7 @@ def ribbon_help() -> None:
 
 def _application() -> xw.App:
     """The caller is the add-in, which xlwings cannot find among a Mac's open workbooks."""
-    return xw.apps.active if sys.platform == "darwin" else xw.Book.caller().app
+    return (sys.platform == "darwin" and xw.apps.active) or xw.Book.caller().app
 
 
 @contextmanager

@@ -65,7 +65,7 @@ def test_three_classes_agree_with_statsmodels():
     peer = sm.MNLogit(data.endog, sm.add_constant(data.exog)).fit(disp=0, tol=1e-12)
     summary, stats = lr.summary(data.exog, data.endog), lr.stats(data.exog, data.endog)
     expected = [np.ravel(part, "F") for part in (peer.params, peer.bse, peer.pvalues)]
-    assert summary[["Coefficient", "Standard error", "p"]].to_numpy().T == close(expected)
+    assert close(expected) == summary[["Coefficient", "Standard error", "p"]].to_numpy().T
     assert list(stats[["AIC", "Likelihood-ratio chi-square", "Degrees of freedom"]]) == close(
         [peer.aic, peer.llr, 30], 1e-6
     )
@@ -99,12 +99,12 @@ def test_a_function_that_needs_two_classes_says_so(function):
 def test_profile_anova_and_gvif_agree_with_r(penguins, r):
     x, y = penguins[THREE], penguins["sex"]
     summary = lr.summary(x, y, interval="profile")
-    assert summary.iloc[:, :2].to_numpy().T == close(
-        [r["coefficients"], r["standard_errors"]], 1e-6
+    assert (
+        close([r["coefficients"], r["standard_errors"]], 1e-6) == summary.iloc[:, :2].to_numpy().T
     )
     assert np.log(summary.iloc[:, -2:]).to_numpy() == close(r["profile"], 1e-3)
     anova = lr.anova(x, y)
-    assert anova.to_numpy().T == close([[2, 1, 1], r["drop1"], r["drop1_p"], r["gvif"]], 1e-6)
+    assert close([[2, 1, 1], r["drop1"], r["drop1_p"], r["gvif"]], 1e-6) == anova.to_numpy().T
 
 
 @pytest.mark.parametrize("options", [{}, {"interval": "profile"}, {"method": "firth"}])
@@ -174,7 +174,7 @@ def test_effects_respect_powers_and_products(penguins):
     jacobian = sm.tools.numdiff.approx_fprime(peer.params.to_numpy(), effects, 1e-4, centered=True)
     errors = np.sqrt(np.diag(jacobian @ peer.cov_params() @ jacobian.T))
     ours = lr.effects(data[["species", "depth"]], data["y"], degree=2, interactions="species*depth")
-    assert ours.iloc[:, :2].to_numpy().T == close([effects(peer.params), errors], 1e-6)
+    assert close([effects(peer.params), errors], 1e-6) == ours.iloc[:, :2].to_numpy().T
 
 
 def test_diagnostics_agree_with_statsmodels(spector):
@@ -196,7 +196,7 @@ def test_diagnostics_with_trials_agree_with_r(r):
     groups = pd.DataFrame(r["groups"])
     ours = lr.diagnostics(groups[["species", "year"]], groups["males"], trials=groups["count"])
     expected = [r["grouped_deviance_residuals"], r["grouped_cooks"]]
-    assert ours[["Deviance residual", "Cook's distance"]].to_numpy().T == close(expected, 1e-6)
+    assert close(expected, 1e-6) == ours[["Deviance residual", "Cook's distance"]].to_numpy().T
 
 
 @pytest.mark.parametrize("function", [lr.summary, lr.stats, lr.anova, lr.effects, lr.diagnostics])

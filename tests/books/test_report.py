@@ -47,7 +47,8 @@ OPTIONS = {"degree": 2, "interactions": '=SUM("a")*code', "categorical": "code"}
 def build(folder, data, **options):
     data.to_csv(path := folder / "data.csv", index=False)
     flags = [f"--{name}={value}" for name, value in options.items()]
-    assert main(["report", str(path), "-o", str(report := folder / "report.xlsx"), *flags]) == 0
+    report = folder / "report.xlsx"
+    assert main(["report", str(path), "-o", str(report), *flags]) == 0
     return report
 
 

@@ -30,7 +30,8 @@ def test_a_hung_worker_gives_a_message_and_the_next_call_works():
 
 
 def test_slow_work_is_not_taken_for_a_hang():
-    slow = "import sys, time, xl_logreg.calc.worker as w; w.answer = time.sleep; w.serve(sys.stdin.buffer, sys.stdout.buffer)"
+    slow = "import sys, time, xl_logreg.calc.worker as w; w.answer = time.sleep; "
+    slow += "w.serve(sys.stdin.buffer, sys.stdout.buffer)"
     client = Worker([sys.executable, "-c", slow])
     client.ask(0)
     client._silence = 2.5
@@ -51,6 +52,4 @@ def test_an_old_libreoffice_is_refused_with_the_reason(monkeypatch, capsys):
         install, "_run", lambda *_: subprocess.CompletedProcess([], 0, "LibreOffice 7.4.7.2")
     )
     assert main(["install", "calc"]) == 1
-    assert (
-        "7.4. Before 25.2, LibreOffice saves these formulas under names" in capsys.readouterr().err
-    )
+    assert "7.4. Before 25.2, it saves these formulas under names" in capsys.readouterr().err

@@ -95,7 +95,8 @@ def test_a_failure_is_a_short_message(built, caller):
         ("E1", "=LOGREG_FIT(A:A,$B:$B)", 0.5),
         (
             "E2",
-            """='C:\\x (1)\\xl_logreg.xlam'!LOGREG_FIT(Ages, Sheet!B1:B9, , "headers", TRUE, "threshold", 'Bob''s, 2'!A1, "degree", 1)""",
+            """='C:\\x (1)\\xl_logreg.xlam'!LOGREG_FIT(Ages, Sheet!B1:B9, , """
+            """ "headers", TRUE, "threshold", 'Bob''s, 2'!A1, "degree", 1)""",
             0.3,
         ),
     ],

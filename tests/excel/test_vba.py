@@ -46,7 +46,8 @@ def test_every_wrapper_reaches_python(excel, name):
 
 def test_arguments_are_packed_as_plain_values(excel):
     excel.run(
-        'Range("D1") = CVErr(2007): Range("D2") = DateSerial(2024, 1, 1): Range("D3") = True: Range("F9") = 1'
+        'Range("D1") = CVErr(2007): Range("D2") = DateSerial(2024, 1, 1): '
+        'Range("D3") = True: Range("F9") = 1'
     )
     excel.run(
         'Result = LOGREG_PREDICT(Array(0.5, 1.5), Range("D1:D4"), , "threshold", Range("E1"))'

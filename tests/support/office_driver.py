@@ -138,11 +138,6 @@ class Driver:
             if f["Name"].startswith("LOGREG_")
         }
 
-    def debug(self, code):
-        scope = {"self": self, "uno": uno}
-        exec(code, scope)
-        return str(scope.get("out"))
-
     def quit(self):
         self.close_all()
         self.desktop.terminate()

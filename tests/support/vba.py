@@ -108,7 +108,7 @@ class Excel(VBAObject):
 
 
 def server_command(interpreter, system_shell, attempt=0):
-    """What the add-in's own copy of xlwings' XLPyCommand would start, with the add-in's settings."""
+    """What the add-in's own copy of xlwings' XLPyCommand would start."""
     function = re.search(
         r"^Function XLPyCommand.*?^End Function", vba.xlwings_module(), re.M | re.S
     )[0]
@@ -124,7 +124,8 @@ def server_command(interpreter, system_shell, attempt=0):
         )
         + "\nFunction LogRegIsCalling()\nLogRegIsCalling = True\nEnd Function"
         + "\nFunction GetConfig(key, Optional default)\nSelect Case key\n"
-        + f"""{cases.replace('"False"', "False")}Case Else: Err.Raise 5, , key\nEnd Select\nEnd Function""",
+        + cases.replace('"False"', "False")  # the interpreter will not coerce the text
+        + "Case Else: Err.Raise 5, , key\nEnd Select\nEnd Function",
         name="xlwings",
     )
     return app.run("XLPyCommand")

@@ -16,7 +16,8 @@ def windows_python(folder, *arguments, cwd, timeout=600):
     environment |= {
         "WINEPREFIX": str(Path(folder, "prefix")),
         "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree=;mshtml=;winedbg.exe=d",  # numpy needs Microsoft's
+        # numpy needs Microsoft's own C runtime.
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree=;mshtml=;winedbg.exe=d",
         "XL_LOGREG_EXAMPLES": "10",
     }
     if reference := os.environ.get("XL_LOGREG_REFERENCE"):

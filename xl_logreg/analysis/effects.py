@@ -104,10 +104,8 @@ def diagnostics(x: object, y: object, options: Options) -> Any:
 
     scores = by_row(fitted.model.scores(sample.values, len(rows)))
     other, event = probabilities(scores)
-    observed = np.bincount(
-        rows, sample.y * (1 if sample.weights is None else sample.weights), height
-    )
-    observed = observed / np.bincount(rows, sample.weights, height)
+    events = np.bincount(rows, sample.y * (1 if sample.weights is None else sample.weights), height)
+    observed = events / np.bincount(rows, sample.weights, height)
     trials = 1.0 if sample.trials is None else sample.trials
     surprise = observed * other - (1 - observed) * event
     pearson = np.where(surprise == 0, 0, surprise * np.sqrt(trials / (event * other)))

@@ -40,7 +40,7 @@ def summary(x: object, y: object, options: Options) -> pd.DataFrame:
 
 def with_odds_ratios(table: pd.DataFrame) -> pd.DataFrame:
     limits = [name for name in table.columns if name.endswith("%")]
-    columns = {str(name): own for name, own in table.drop(columns=limits).items()}
+    columns: dict[str, Any] = {str(name): own for name, own in table.drop(columns=limits).items()}
     is_estimated = table["z"].notna() if "z" in table else True
     columns["Odds ratio"] = np.where(is_estimated, np.exp(table["Coefficient"]), np.nan)
     columns |= {name: np.exp(table[name]) for name in limits}

@@ -34,7 +34,7 @@ class Model:
 
     @property
     def coefficients(self) -> "pd.Series[float] | pd.DataFrame":
-        """By term, intercept first. A column for each class after the base, if there are several."""
+        """By term, intercept first. With three or more classes, a column for each contrast."""
         return self.by_term(self.matrix, "Coefficient")
 
     @property

@@ -32,7 +32,7 @@ class NotedFrame(pd.DataFrame):
         return self.to_html(max_rows=60) + notes
 
 
-class NotedSeries(pd.Series):  # type: ignore[type-arg]
+class NotedSeries(pd.Series):
     """A Series that prints `attrs["notes"]` below itself."""
 
     def __repr__(self) -> str:
@@ -100,7 +100,7 @@ def per_row(
     missing: Array | None,
     notes: Sequence[str] | None = None,
 ) -> Any:
-    """Results take the form of x: cells that line up with a range, pandas for a frame, or arrays."""
+    """Results take the form of x: aligned cells for a range, pandas for a frame, or arrays."""
     source, start = table.source, table.top.start
     if missing is not None and missing.any():
         columns = {
@@ -114,7 +114,7 @@ def per_row(
     below = source.height - start - table.height
     if below:
         columns = {name: np.r_[values, np.full(below, np.nan)] for name, values in columns.items()}
-    index = None if source.index is None else source.index[start:]
+    index = None if source.row_index is None else source.row_index[start:]
     if notes is not None:
         return noted_table(columns, index, notes)
     if len(columns) > 1:

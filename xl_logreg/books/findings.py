@@ -18,7 +18,7 @@ from xl_logreg.core import Array
 from xl_logreg.core.penalty import standard_deviations
 from xl_logreg.core.validation import rarest_class
 from xl_logreg.errors import counted, listing
-from xl_logreg.table.labels import label_text
+from xl_logreg.table.labels import Label, label_text
 
 EVENTS_PER_TERM = 10
 
@@ -70,9 +70,10 @@ def _subject(analysis: Analysis) -> list[str]:
         else f"is each of {listing([base, *others], 8)}"
     )
     names = list(sample.design.levels)
+    shown = listing(names, 8 if len("".join(names[:8])) < 200 else 2, 100)
     return [
         f"A logistic regression estimates the chance that {sample.outcome} {aim}, from "
-        f"{counted(len(names), 'predictor')}: {listing(names, 8 if len(''.join(names[:8])) < 200 else 2, 100)}."
+        f"{counted(len(names), 'predictor')}: {shown}."
     ]
 
 
@@ -125,7 +126,9 @@ def _association(analysis: Analysis, name: str) -> str:
     sample = analysis.fitted.sample
     design, event = sample.design, label_text(sample.classes[1])
     order = [
-        (own, level) for own, levels in design.levels.items() for level in levels[1:] or [None]
+        (own, level)
+        for own, levels in design.levels.items()
+        for level in list[Label | None](levels[1:]) or [None]
     ]
     sizes = {
         level: size
@@ -150,8 +153,9 @@ def _association(analysis: Analysis, name: str) -> str:
     p = analysis.tests["p"][name] if "p" in analysis.tests else 0
     doubt = " This could well be chance." if p > 0.05 else ""
     return (
-        f'{name}: {change} goes with a chance of "{event}" that is {abs(100 * size):.1f} percentage '
-        f"points {'higher' if size > 0 else 'lower'} on average, with the other predictors unchanged.{doubt}"
+        f'{name}: {change} goes with a chance of "{event}" that is {abs(100 * size):.1f} '
+        f"percentage points {'higher' if size > 0 else 'lower'} on average, with the other "
+        f"predictors unchanged.{doubt}"
     )
 
 
@@ -166,12 +170,11 @@ def _average_change(fitted: Fitted, name: str, before: Array, after: Array) -> f
 def _cautions(analysis: Analysis) -> list[str]:
     fitted, model = analysis.fitted, analysis.fitted.model
     sample, terms = fitted.sample, len(model.design.estimated)
-    cautions = [
-        "These are associations. They do not show that changing a predictor would change the outcome."
-    ]
+    cautions = ["These are associations. They do not show that a predictor causes the outcome."]
     if fitted.estimate.separating:
+        names = predictor_names(model.design, fitted.estimate.separating)
         cautions.append(
-            f"Some outcomes are perfectly predicted by {predictor_names(model.design, fitted.estimate.separating)}, "
+            f"Some outcomes are perfectly predicted by {names}, "
             "so ordinary estimates would be infinite. Firth's correction keeps them finite; trust "
             "their direction more than their size."
         )

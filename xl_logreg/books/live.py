@@ -1,4 +1,4 @@
-"""A sheet of the live workbook: results, settings, a case to try, the model, the chart, the data."""
+"""A sheet of the live workbook: results, settings, a case to try, model, chart and data."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

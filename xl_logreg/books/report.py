@@ -12,9 +12,10 @@ from xl_logreg.analysis.evaluation import calibration_of, confusion_of, lift_of,
 from xl_logreg.analysis.inference import log_odds_summary, stats_of, with_odds_ratios
 from xl_logreg.analysis.results import NOT_AVAILABLE
 from xl_logreg.books import writer
-from xl_logreg.books.calculator import add_calculator, add_scored_data
+from xl_logreg.books.calculator import add_calculator
 from xl_logreg.books.findings import Analysis, findings
 from xl_logreg.books.job import Job
+from xl_logreg.books.scored import add_scored_data
 from xl_logreg.books.writer import HEADER, NOTE, RIGHT, Book, Sheet, Style
 from xl_logreg.charts import performance
 from xl_logreg.charts.decision import boundary_of

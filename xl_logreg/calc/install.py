@@ -9,24 +9,19 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from xl_logreg.calc.package import IDENTIFIER, extension, stamp
+from xl_logreg.calc.package import IDENTIFIER, stamp, write_extension
 from xl_logreg.errors import LogRegError
 from xl_logreg.sheet.checks import Check, python_check
 
 NAME = "LibreOffice Calc"
 OLDEST = (25, 2)
-_USUAL_FOLDERS = (
-    "/Applications/LibreOffice.app/Contents/MacOS",
-    r"C:\Program Files\LibreOffice\program",
-)
-_TOO_OLD = (
-    "Before 25.2, LibreOffice saves these formulas under names that Excel cannot read. Upgrade it."
-)
-_NEEDS_PYTHON = "Close LibreOffice and try again. On Linux it needs its Python support: python3-uno, or libreoffice-pyuno."
+_FOLDERS = "/Applications/LibreOffice.app/Contents/MacOS", r"C:\Program Files\LibreOffice\program"
+_TOO_OLD = "Before 25.2, it saves these formulas under names that Excel cannot read. Upgrade it."
+_RETRY = "Close LibreOffice and try again. On Linux it needs python3-uno or libreoffice-pyuno."
 
 
 def _program(name: str) -> str | None:
-    return shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *_USUAL_FOLDERS]))
+    return shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *_FOLDERS]))
 
 
 def is_present() -> bool:
@@ -35,23 +30,10 @@ def is_present() -> bool:
 
 def _run(name: str, *arguments: str) -> "subprocess.CompletedProcess[str]":
     if (program := _program(name)) is None:
-        raise LogRegError(
-            f"LibreOffice's {name} was not found. Install LibreOffice, or put it on the PATH."
-        )
-    # LibreOffice finds its own Python through the PATH, where ours must not come first.
-    folders = [
-        folder
-        for folder in os.get_exec_path()
-        if Path(folder) != Path(sys.executable).parent or sys.prefix == sys.base_prefix
-    ]
-    return subprocess.run(
-        [program, *arguments],
-        env=os.environ | {"PATH": os.pathsep.join(folders)},
-        capture_output=True,
-        text=True,
-        errors="replace",
-        timeout=300,
-    )
+        raise LogRegError(f"{name} was not found. Install LibreOffice, or put it on the PATH.")
+    # LibreOffice looks for its own Python on the PATH, where ours must not come first.
+    env = os.environ | {"PATH": os.pathsep.join([os.defpath, *os.get_exec_path()])}
+    return subprocess.run([program, *arguments], env=env, capture_output=True, errors="replace")
 
 
 def _unopkg(command: str, *arguments: str) -> "subprocess.CompletedProcess[str]":
@@ -68,13 +50,10 @@ def install() -> str:
     if (found := _version()) < OLDEST:
         raise LogRegError(f"This is LibreOffice {found[0]}.{found[1]}. {_TOO_OLD}")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "xl_logreg.oxt")
-        path.write_bytes(extension(sys.executable))
+        write_extension(path := Path(folder, "xl_logreg.oxt"), sys.executable)
         result = _unopkg("add", "--force", str(path))
     if result.returncode:
-        raise LogRegError(
-            f"unopkg could not add the extension. {_NEEDS_PYTHON}\n{result.stderr.strip()}"
-        )
+        raise LogRegError(f"unopkg could not add the extension. {_RETRY}\n{result.stderr.strip()}")
     return "Installed the Calc extension. Restart LibreOffice to get the LogReg menu."
 
 
@@ -90,17 +69,10 @@ def checks() -> Iterator[Check]:
     yield Check("LibreOffice is installed", is_present(), "Install LibreOffice 25.2 or later.")
     if is_present():
         yield Check("It is version 25.2 or later", _version() >= OLDEST, _TOO_OLD)
-        listing = (
-            _unopkg("list", IDENTIFIER).stdout
-            + _run("unopkg", "list", "--shared", IDENTIFIER).stdout
-        )
-        again = "Run: xl-logreg install calc"
-        yield Check(
-            "The extension is enabled",
-            set(re.findall(r"is registered: (\w+)", listing)) == {"yes"},
-            again,
-        )
-        yield Check(
-            "It was built by this version, for this Python", stamp(sys.executable) in listing, again
-        )
+        lists = (_run("unopkg", "list", *scope, IDENTIFIER) for scope in ([], ["--shared"]))
+        listing, again = "".join(found.stdout for found in lists), "Run: xl-logreg install calc"
+        is_enabled = set(re.findall(r"is registered: (\w+)", listing)) == {"yes"}
+        yield Check("The extension is enabled", is_enabled, again)
+        is_current = stamp(sys.executable) in listing
+        yield Check("It was built by this version, for this Python", is_current, again)
     yield python_check("xl_logreg.calc.worker")

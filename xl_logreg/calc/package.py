@@ -1,6 +1,5 @@
 """Builds the .oxt: the extension's code, and its interface, jobs and menu from the catalogue."""
 
-import io
 import json
 import zipfile
 import zlib
@@ -12,6 +11,7 @@ from xl_logreg.sheet.catalogue import FUNCTIONS, Function
 
 IDENTIFIER = "org.xllogreg"
 MENU = {"chart": "Boundary chart", "report": "Report", "help": "Help"}
+_OOO = "http://openoffice.org/2001"
 _MEDIA_TYPES = {
     "types.idl": "uno-typelibrary;type=RDB",
     "component.py": "uno-component;type=Python",
@@ -21,28 +21,18 @@ _MEDIA_TYPES = {
 
 
 def _files(interpreter: str) -> dict[str, str]:
-    sources = {
-        path.name: path for path in sorted(Path(__file__).with_name("extension").glob("*.py"))
-    }
-    code = {
-        name: path.read_text("utf-8")
-        for name, path in (sources | {"selection.py": Path(selection.__file__)}).items()
-    }
-    functions = {
-        name: {"help": f.help, "arguments": f.argument_help} for name, f in FUNCTIONS.items()
-    }
+    paths = [*sorted(Path(__file__).with_name("extension").glob("*.py")), Path(selection.__file__)]
+    code = {path.name: path.read_text("utf-8") for path in paths}
+    functions = {f.name: {"help": f.help, "arguments": f.argument_help} for f in FUNCTIONS.values()}
     command = [interpreter, "-P", "-m", "xl_logreg.calc.worker"]
-    code["setup.json"] = json.dumps(
-        {"module": IDENTIFIER, "command": command, "functions": functions}
-    )
-    entries = "".join(
-        f'<m:file-entry m:full-path="{name}" m:media-type="application/vnd.sun.star.{kind}"/>'
-        for name, kind in _MEDIA_TYPES.items()
-    )
-    methods = "\n".join(map(_method, FUNCTIONS.values()))
+    setup = {"module": IDENTIFIER, "command": command, "functions": functions}
+    code["setup.json"] = json.dumps(setup)
+    entry = '<m:file-entry m:full-path="{}" m:media-type="application/vnd.sun.star.{}"/>'
+    entries = "".join(entry.format(*item) for item in _MEDIA_TYPES.items())
+    interface = "interface XFunctions {\n" + "".join(map(_method, FUNCTIONS.values())) + "};"
     return {f"pythonpath/xl_logreg_calc/{name}": text for name, text in code.items()} | {
-        "META-INF/manifest.xml": f'<m:manifest xmlns:m="http://openoffice.org/2001/manifest">{entries}</m:manifest>',
-        "types.idl": f"module org {{ module xllogreg {{ interface XFunctions {{\n{methods}\n}}; }}; }};\n",
+        "META-INF/manifest.xml": f'<m:manifest xmlns:m="{_OOO}/manifest">{entries}</m:manifest>',
+        "types.idl": f"module org {{ module xllogreg {{ {interface} }}; }};\n",
         "component.py": "from xl_logreg_calc.components import g_ImplementationHelper\n",
         "Jobs.xcu": _jobs(),
         "Addons.xcu": _menu(),
@@ -54,74 +44,51 @@ def stamp(interpreter: str) -> str:
     return f"{version('xl-logreg')}.{zlib.crc32(json.dumps(_files(interpreter)).encode())}"
 
 
-def extension(interpreter: str) -> bytes:
+def write_extension(path: Path, interpreter: str) -> None:
     description = (
         '<description xmlns="http://openoffice.org/extensions/description/2006">'
-        f'<identifier value="{IDENTIFIER}"/><version value="{stamp(interpreter)}"/>'
-        '<display-name><name lang="en">xl_logreg</name></display-name></description>'
+        f'<identifier value="{IDENTIFIER}"/><version value="{stamp(interpreter)}"/></description>'
     )
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
+    with zipfile.ZipFile(path, "w") as archive:
         for name, text in (_files(interpreter) | {"description.xml": description}).items():
             archive.writestr(name, text)
-    return content.getvalue()
 
 
 def _method(function: Function) -> str:
-    # With double in place of any, text and blanks would arrive as zeros.
-    cells = "sequence< sequence< any > >"
-    parameters = [
-        "com::sun::star::beans::XPropertySet document",
-        *(f"{cells} a{index}" for index in range(len(function.arguments))),
-    ]
-    parameters += ["sequence< any > options"] * bool(function.options)
-    return f"{cells} {function.name}({', '.join(f'[in] {p}' for p in parameters)});"
+    cells = "sequence< sequence< any > >"  # with double, text and blanks would arrive as zeros
+    parameters = ["[in] com::sun::star::beans::XPropertySet document"]
+    parameters += [f"[in] {cells} a{index}" for index in range(len(function.arguments))]
+    parameters += ["[in] sequence< any > options"] * bool(function.options)
+    return f"{cells} {function.name}({', '.join(parameters)});\n"
 
 
-def _node(name: str, *children: str, new: bool = False, **properties: str) -> str:
-    values = "".join(
-        f'<prop oor:name="{key}" oor:type="xs:string" oor:op="fuse"><value>{value}</value></prop>'
-        for key, value in properties.items()
-    )
-    return (
-        f"""<node oor:name="{name}"{' oor:op="replace"' * new}>{values}{"".join(children)}</node>"""
-    )
+def _node(name: str, *children: str, **properties: str) -> str:
+    """Fused, so that other extensions' entries stay."""
+    prop = '<prop oor:name="{}" oor:type="xs:string" oor:op="fuse"><value>{}</value></prop>'
+    inner = "".join([*(prop.format(*item) for item in properties.items()), *children])
+    return f'<node oor:name="{name}" oor:op="fuse">{inner}</node>'
 
 
 def _configuration(name: str, *nodes: str) -> str:
-    spaces = 'xmlns:oor="http://openoffice.org/2001/registry" xmlns:xs="http://www.w3.org/2001/XMLSchema"'
-    return f'<oor:component-data {spaces} oor:name="{name}" oor:package="org.openoffice.Office">{"".join(nodes)}</oor:component-data>'
+    return (
+        f'<oor:component-data xmlns:oor="{_OOO}/registry" oor:package="org.openoffice.Office" '
+        f'xmlns:xs="http://www.w3.org/2001/XMLSchema" oor:name="{name}">{"".join(nodes)}'
+        "</oor:component-data>"
+    )
 
 
 def _jobs() -> str:
-    jobs = (
-        _node(
-            f"logreg_{action}",
-            _node("Arguments", action=action),
-            new=True,
-            Service=f"{IDENTIFIER}.Actions",
-        )
-        for action in [*MENU, "load"]
-    )
-    # "fuse" joins the other extensions' jobs for this event, where "replace" would drop them.
-    on_load = _node("OnLoad", _node("JobList", _node("logreg_load", new=True)), new=True).replace(
-        "replace", "fuse", 1
-    )
+    service, actions = f"{IDENTIFIER}.Actions", [*MENU, "load"]
+    jobs = (_node(f"logreg_{a}", _node("Arguments", action=a), Service=service) for a in actions)
+    on_load = _node("OnLoad", _node("JobList", _node("logreg_load")))
     return _configuration("Jobs", _node("Jobs", *jobs), _node("Events", on_load))
 
 
 def _menu() -> str:
-    context = "com.sun.star.sheet.SpreadsheetDocument"
     items = (
-        _node(
-            f"m{index}",
-            new=True,
-            Title=title,
-            URL=f"vnd.sun.star.job:alias=logreg_{action}",
-            Target="_self",
-            Context=context,
-        )
+        _node(f"m{index}", Title=title, URL=f"vnd.sun.star.job:alias=logreg_{action}")
         for index, (action, title) in enumerate(MENU.items())
     )
-    menu = _node(IDENTIFIER, _node("Submenu", *items), new=True, Title="LogReg", Context=context)
+    context = "com.sun.star.sheet.SpreadsheetDocument"
+    menu = _node(IDENTIFIER, _node("Submenu", *items), Title="LogReg", Context=context)
     return _configuration("Addons", _node("AddonUI", _node("OfficeMenuBar", menu)))

@@ -125,7 +125,7 @@ def odds_ratio_chart(fitted: Fitted, summary: pd.DataFrame, options: Options) ->
         subtitle += f" These are the {MOST_RATIOS} strongest of {len(rows)}."
 
     def ratios(column: str) -> Array:
-        return np.exp((shown[column] * shown["step"]).to_numpy().clip(-70, 70))
+        return np.asarray(np.exp((shown[column] * shown["step"]).clip(-70, 70)))
 
     up = np.arange(len(shown))
     with chart("Odds ratios", subtitle, max(PIXELS[1], 130 + 17 * len(shown))) as (figure, axes):

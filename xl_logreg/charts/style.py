@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from os.path import commonprefix
 from typing import Any
 
 import matplotlib
@@ -45,13 +44,16 @@ def wrapped(label: Label, width: int) -> str:
     return textwrap.fill(plain(label, 2 * width), width)
 
 
+def _shared_start(first: str, second: str) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
 def told_apart(texts: Sequence[str], length: int) -> list[str]:
     """Long names often differ only in the middle or at the end, so that part is kept."""
     shortened = []
     for text in texts:
-        shared = max(
-            (len(commonprefix([text, other])) for other in texts if other != text), default=0
-        )
+        shared = max((_shared_start(text, other) for other in texts if other != text), default=0)
         if len(text) > length and shared > length - 10:
             start = min(text.rfind(" ", 0, max(shared - 6, 0)) + 1, len(text) - length + 13)
             text = f"{text[:12]}…{text[max(start, shared - 20) :]}"

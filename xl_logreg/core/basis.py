@@ -74,7 +74,7 @@ class Streamed:
 
     @cached_property
     def _scales(self) -> Array:
-        return self.frame.transform.max(axis=0)[:, None]
+        return np.asarray(self.frame.transform.max(axis=0))[:, None]
 
     def block(self, rows: slice | Array) -> Array:
         kept = self.frame.kept
@@ -100,7 +100,8 @@ class Streamed:
     def from_native(self, sums: Array) -> Array:
         """The total of `sums` over the rows, as a gradient in the working coefficients."""
         sums[..., 1:] -= sums[..., :1] * self.frame.centre
-        return sums @ self.frame.transform
+        gradient: Array = sums @ self.frame.transform
+        return gradient
 
 
 Basis = Stored | Streamed
@@ -187,7 +188,7 @@ def _disentangle(basis: Basis, height: int, prior: Array) -> Basis:
         return basis
     triangle = prior
     for rows in blocks:
-        triangle = np.linalg.qr(np.vstack([triangle, basis.block(rows).T]), mode="r")
+        triangle = _triangle(np.vstack([triangle, basis.block(rows).T]))
     independent, recipes = _independent_columns(triangle)
     source = [-1, *frame.kept.tolist()]
     redundant = {source[j]: [source[i] for i in used if i] for j, used in recipes.items()}
@@ -197,7 +198,7 @@ def _disentangle(basis: Basis, height: int, prior: Array) -> Basis:
         frame.kept[np.array(independent[1:], int) - 1],
         frame.redundant | redundant,
     )
-    triangle = np.linalg.qr(triangle[:, independent], mode="r")
+    triangle = _triangle(triangle[:, independent])
     apart = _well_apart(triangle.T @ triangle)
     if apart and isinstance(basis, Streamed):
         return Streamed(frame, basis.x)
@@ -210,6 +211,10 @@ def _disentangle(basis: Basis, height: int, prior: Array) -> Basis:
     spread = np.maximum(np.abs(working).max(axis=1), 1)
     transform = frame.transform @ whitening / spread
     return Stored(replace(frame, transform=transform), working / spread[:, None])
+
+
+def _triangle(matrix: Array) -> Array:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 def _independent_columns(matrix: Array) -> tuple[list[int], dict[int, list[int]]]:

@@ -102,8 +102,8 @@ class Likelihood:
 
 def _information(block: Array, curvature: Array, weights: Array | None) -> Array:
     if curvature.ndim == 1:
-        scaled = block * np.sqrt(curvature if weights is None else curvature * weights)
-        return scaled.dot(scaled.T)
+        scaled: Array = block * np.sqrt(curvature if weights is None else curvature * weights)
+        return scaled.dot(scaled.T)  # type: ignore[no-any-return]
     width = len(block)
     if weights is not None:
         block = block * np.sqrt(weights)

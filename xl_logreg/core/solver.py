@@ -123,4 +123,5 @@ def _bfgs(hessian: Array, step: Array, change: Array) -> Array:
     seen, assumed = change @ step, expected @ step
     if not (seen > 0 and assumed > 0):
         return hessian
-    return hessian + np.array([change / seen, expected / -assumed]).T @ np.array([change, expected])
+    update: Array = np.array([change / seen, expected / -assumed]).T @ np.array([change, expected])
+    return hessian + update

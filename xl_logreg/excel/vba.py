@@ -8,6 +8,9 @@ from xl_logreg.resources import VBA_SOURCES
 from xl_logreg.sheet.catalogue import CATEGORY, FUNCTIONS, Function
 
 PROJECT = "xl_logreg"
+_BOOK = """    Dim book As String
+    book = "'" & Replace(ThisWorkbook.Name, "'", "''") & "'!"
+"""
 _PROCEDURE = re.compile(
     r"^(?:Public |Private )?(Function|Sub) (?!CleanUp)\w+\((?:.*_\n)*.*$", re.MULTILINE
 )
@@ -70,7 +73,7 @@ def _functions() -> str:
     head = (
         'Attribute VB_Name = "LogRegFunctions"\n\' Generated from the catalogue.\nOption Explicit\n'
     )
-    descriptions = "".join(map(_description, FUNCTIONS.values()))
+    descriptions = _BOOK + "".join(map(_description, FUNCTIONS.values()))
     wrappers = map(_wrapper, FUNCTIONS.values())
     return "\n".join(
         [head, *wrappers, f"Public Sub LogRegDescribeFunctions()\n{descriptions}End Sub\n"]
@@ -83,11 +86,12 @@ def _wrapper(function: Function) -> str:
     options = "options" if function.options else "Array()"
     if function.options:
         parameters.append("ParamArray options() As Variant")
+    required = ", ".join(function.arguments)
     return (
         f"Public Function {function.name}({', '.join(parameters)}) As Variant\n"
         "    Dim rest As Variant\n"
         f"    rest = {options}\n"
-        f'    {function.name} = LogRegCall("{function.name}", Array({", ".join(function.arguments)}), rest)\n'
+        f'    {function.name} = LogRegCall("{function.name}", Array({required}), rest)\n'
         "End Function\n"
     )
 
@@ -95,7 +99,7 @@ def _wrapper(function: Function) -> str:
 def _description(function: Function) -> str:
     arguments = ", _\n            ".join(map(_literal, function.argument_help.values()))
     return (
-        f'    Application.MacroOptions Macro:="\'" & Replace(ThisWorkbook.Name, "\'", "\'\'") & "\'!{function.name}", _\n'
+        f'    Application.MacroOptions Macro:=book & "{function.name}", _\n'
         f"        Category:={_literal(CATEGORY)}, Description:={_literal(function.help)}, _\n"
         f"        ArgumentDescriptions:=Array({arguments})\n"
     )

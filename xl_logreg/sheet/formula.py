@@ -92,10 +92,12 @@ def _is_level(cell: str, level: Label, levels: Sequence[Label]) -> str:
 
 def _lowered(text: str) -> str:
     """Beyond ASCII, Python and a spreadsheet may not agree on lower case."""
-    return text_literal(text.lower()) if text.isascii() else f"LOWER({text_literal(text)})"
+    return literal(text.lower()) if text.isascii() else f"LOWER({literal(text)})"
 
 
-def text_literal(text: str) -> str:
+def literal(text: Label) -> str:
+    if not isinstance(text, str):
+        return label_text(text)
     quoted = '"' + text.replace('"', '""') + '"'
     # Break up what a file writer would take for an escape, a function or a trimmed range.
     quoted = re.sub(r"_(?=x[0-9a-fA-F]{4}_)|[A-Z](?=\s*\()|\.(?=:)|:(?=\.)", r'\g<0>"&"', quoted)

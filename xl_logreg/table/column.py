@@ -46,7 +46,7 @@ class Column:
         if self.codes is None:
             return np.empty(0, int)
         is_word = np.r_[np.isnan(self.text_numbers), False]
-        for index in np.flatnonzero(is_word):
+        for index in np.flatnonzero(is_word).tolist():
             is_word[index] = self.texts[index].casefold() not in MISSING_WORDS
         return np.flatnonzero(is_word[self.codes])
 

@@ -1,10 +1,10 @@
-"""CSV, TXT and XLSX files become rows of cells, which then go through the same reader as a range."""
+"""CSV, TXT and XLSX files become rows of cells, for the same reader as a range."""
 
 import csv
 import io
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,7 +44,7 @@ def read_file(
     decoded = charset_normalizer.from_bytes(raw, cp_isolation=[encoding] if encoding else ENCODINGS)
     if (best := decoded.best()) is None:
         raise LogRegError(
-            f"{path.name} cannot be read as text. Save it as CSV UTF-8 or .xlsx, or give --encoding."
+            f"{path.name} is not readable text. Save it as CSV UTF-8 or .xlsx, or give --encoding."
         )
     text = io.StringIO(str(best), newline=None).read()
     head = "\n".join(filter(trim, text.split("\n", 200)[:200]))
@@ -141,9 +141,9 @@ def _workbook_rows(path: Path, raw: bytes, wanted: str | None) -> tuple[str | No
         ) from None
 
 
-def _sheet_rows(sheet: Any) -> Iterator[Any]:
+def _sheet_rows(sheet: Any) -> Any:
     sheet.reset_dimensions()  # some writers record a size that is too small
-    return iter(sheet.iter_rows(values_only=True))
+    return sheet.iter_rows(values_only=True)
 
 
 def _holds_table(sheet: Any) -> bool:

@@ -105,7 +105,8 @@ def _left_out_note(gaps: Gaps, left_out: Array, used: int, first_row: int) -> st
     rows = {name: left_out[gap[left_out]] + first_row for name, gap in gaps}
     worst = sorted((name for name in rows if len(rows[name])), key=lambda name: -len(rows[name]))
     causes = [
-        f"{shorten(name, 24)} is missing in row{'s' * (len(rows[name]) > 1)} {listing(rows[name], 3)}"  # type: ignore[arg-type]
+        f"{shorten(name, 24)} is missing in row{'s' * (len(rows[name]) > 1)} "
+        + listing(rows[name].tolist(), 3)
         for name in worst[:2]
     ]
     more = [f"gaps in {counted(len(worst) - 2, 'more column')}"] if len(worst) > 2 else []
@@ -138,20 +139,22 @@ def read_observations(
 
     tables = read_tables(sources, headers, predictors)
     table = tables["x"]
-    extra = {role: tables[role].columns[0] for role in ("weights", "trials") if role in tables}
-    for role, constant in constants.items():
-        if isinstance(constant, str) and not constant.isdecimal():
-            names = [column.name for column in table.columns]
-            name = named_columns([constant], names or [""], role)[:1]
-            extra |= {role: column for column in table.columns if column.name in name}
-        elif isinstance(constant, float | str):
-            extra[role] = Column(role, table.top.start + 1, np.full(table.height, float(constant)))
-        if role not in extra:
-            raise LogRegError(f'Option "{role}" must be a column, its name, or a number.')
+    extra = {role: own.columns[0] for role, own in tables.items() if role not in ("x", "y")}
+    extra |= {role: _constant_column(role, value, table) for role, value in constants.items()}
     columns = table.columns
     for taken in extra.values():
         columns = [column for column in columns if not column.repeats(taken)]
     return Observations(table, tables["y"], columns, extra.get("weights"), extra.get("trials"))
+
+
+def _constant_column(role: str, value: object, table: Table) -> Column:
+    if isinstance(value, float) or (isinstance(value, str) and value.isdecimal()):
+        return Column(role, table.top.start + 1, np.full(table.height, float(value)))
+    by_name = {column.name: column for column in table.columns}
+    names = named_columns([value], list(by_name) or [""], role) if isinstance(value, str) else []
+    if len(names) != 1:
+        raise LogRegError(f'Option "{role}" must be a column, its name, or a number.')
+    return by_name[names[0]]
 
 
 def _one_column(role: str, source: Source) -> Source:

@@ -98,7 +98,7 @@ def find_references(
         for index, level in enumerate(own):
             for spelling in (label_text(level), f"{name}={label_text(level)}"):
                 spelled.setdefault(_reference_key(spelling), set()).add((name, index))
-    found = {}
+    found: dict[str, int] = {}
     for text in map(label_text, wanted):
         for entry in [text] if _reference_key(text) in spelled else filter(trim, text.split(";")):
             meanings = spelled.get(_reference_key(entry), set())

@@ -48,7 +48,8 @@ def read_tables(
                 f"x has {counted(x.height, 'row')} and {role} has {source.height:,}. "
                 "Select the same rows for both, with the header in both or in neither."
             )
-        if not (x.index is None or source.index is None or x.index.equals(source.index)):
+        own, other = x.row_index, source.row_index
+        if not (own is None or other is None or own.equals(other)):
             raise LogRegError(
                 f"x and {role} have different indexes, so their rows may not match. "
                 "Take both from one frame, or pass arrays."

@@ -20,7 +20,7 @@ _ROW_TYPES = (tuple, list, np.ndarray, pd.Series, range)
 
 @dataclass(frozen=True)
 class Cells:
-    """Marks a range of a sheet or a file. Results per row come back as cells that line up with it."""
+    """Marks a range of a sheet or a file. Results per row come back as aligned cells."""
 
     values: Any
     decimal_mark: str | None = None
@@ -31,7 +31,7 @@ class Source(NamedTuple):
     height: int
     width: int
     flat: bool = False  # it had one dimension, and stands as a column until shown to be a row
-    index: "pd.Index[Any] | None" = None
+    row_index: "pd.Index[Any] | None" = None
     cells: Cells | None = None
     single_case: bool = False  # it listed one case downwards, so its result has no header
 
@@ -73,10 +73,8 @@ def as_source(value: object) -> Source:
         if has_default_names(value) and any(dtype.kind == "O" for dtype in value.dtypes):
             categories = any(isinstance(dtype, pd.CategoricalDtype) for dtype in value.dtypes)
             if not categories:  # read without a header, so there may be one among the cells
-                return _from_array(value.to_numpy(object, na_value=None))._replace(
-                    index=value.index
-                )
-        return Source(value, *value.shape, index=value.index)
+                return _from_array(value.to_numpy(object))._replace(row_index=value.index)
+        return Source(value, *value.shape, row_index=value.index)
     if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         if hasattr(value, "columns"):  # another library's frame
             return as_source({str(name): np.asarray(value[name]) for name in value.columns})  # type: ignore[index]
@@ -91,8 +89,8 @@ def has_default_names(frame: pd.DataFrame) -> bool:
 def as_cases(source: Source, names: Sequence[str]) -> Source:
     """Turn a single case into a row: a flat list, or two columns of names and values."""
     if source.flat and len(names) > 1:
-        if source.index is not None and source.rows is not None:
-            source = source._replace(data=pd.DataFrame(list(source.rows), source.index))
+        if source.row_index is not None and source.rows is not None:
+            source = source._replace(data=pd.DataFrame(list(source.rows), source.row_index))
         return source.transposed()
     rows = source.rows
     if rows is not None and source.width == 2 and len(names) <= source.height <= len(names) + 50:

@@ -83,7 +83,7 @@ def _read_amounts(texts: Sequence[str], mark: str | None) -> Spelled:
     both = np.array([_amount(text) for text in texts])
     settled = mark if mark in (".", ",") else _vote(both)
     if settled is None:
-        for index in np.flatnonzero(np.abs(both[:, 0] - both[:, 1]) > 0):
+        for index in np.flatnonzero(np.abs(both[:, 0] - both[:, 1]) > 0).tolist():
             if mark == UNSURE or "," in texts[index]:
                 point, comma = both[index]
                 remedy = "Give --decimal." if mark else "Store it as a number, not as text."

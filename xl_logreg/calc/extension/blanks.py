@@ -11,9 +11,7 @@ from .client import WorkerError
 from .document import FORMULAS, resolve
 from .selection import calls
 
-_MAY_BE_REFERENCE = re.compile(
-    r"\b(INDEX|OFFSET|INDIRECT|XLOOKUP|VLOOKUP|HLOOKUP|IF|IFS|CHOOSE|SWITCH)\(", re.IGNORECASE
-)
+_MAY_BE_REFERENCE = re.compile(r"(INDEX|OFFSET|INDIRECT|[XVH]?LOOKUP|IF\w*|CHOOSE|SWITCH)\(")
 _ONE_RECALCULATION = 0.05  # seconds: nobody edits a cell between two calls this close
 _recent: dict[tuple[str, str, int], tuple[float, set[str]]] = {}
 
@@ -64,11 +62,6 @@ def _source(document: Any, sheet: Any, argument: str) -> str:
     if cells.Rows.Count * cells.Columns.Count > 1:
         return "other"
     cell = cells.getCellByPosition(0, 0)
-    kind = cell.Type.value
-    return (
-        "blank"
-        if kind == "EMPTY"
-        else "zero"
-        if kind == "FORMULA" or (kind == "VALUE" and not cell.Value)
-        else "other"
-    )
+    if cell.Type.value == "VALUE":
+        return "other" if cell.Value else "zero"
+    return {"EMPTY": "blank", "FORMULA": "zero"}.get(cell.Type.value, "other")

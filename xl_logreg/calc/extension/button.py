@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import uno
 import unohelper
 from com.sun.star.document import XDocumentEventListener
+from com.sun.star.form.FormButtonType import PUSH, URL
 
 from .selection import BUTTON_MACRO
 
@@ -33,10 +33,8 @@ class Buttons(unohelper.Base, XDocumentEventListener):  # type: ignore[misc]
                 form.revokeScriptEvents(index)
                 if not lent:
                     form.registerScriptEvents(index, events)
-                button.ButtonType = uno.Enum(
-                    "com.sun.star.form.FormButtonType", "URL" if lent else "PUSH"
-                )
-                button.TargetURL = self._url if lent else ""
+                button.FocusOnClick = False  # or the next Enter would press it again
+                button.ButtonType, button.TargetURL = (URL, self._url) if lent else (PUSH, "")
         if self._document.isModified() != was_modified:
             self._document.setModified(was_modified)
 

@@ -6,38 +6,32 @@ from typing import Any
 
 import uno
 import unohelper
-from com.sun.star.lang import XServiceName
-from com.sun.star.sheet import XAddIn, XCompatibilityNames
+from com.sun.star.lang import Locale, XServiceName
+from com.sun.star.sheet import LocalizedName, XAddIn, XCompatibilityNames
 from com.sun.star.task import XJob, XJobExecutor
 
 from .blanks import restore_blanks
 from .button import Buttons
 from .client import Worker, WorkerError
-from .document import CalcHost, resize_models
+from .document import CalcHost, resize_models, service
 from .errors import VALUE_ERROR, as_error
 from .notice import later, show_notice
 from .selection import SelectionError, gather
 
 SETUP = json.loads(Path(__file__).with_name("setup.json").read_text("ascii"))
 FUNCTIONS, MODULE = SETUP["functions"], SETUP["module"]
+_FUNCTIONS, _ACTIONS = f"{MODULE}.Functions", f"{MODULE}.Actions"
 WORKER = Worker(SETUP["command"])
 
 
 class Functions(unohelper.Base, XAddIn, XServiceName, XCompatibilityNames):  # type: ignore[misc]
     """Calc counts the document, which it passes first, among a function's arguments."""
 
-    def __init__(self, context: Any) -> None:
-        self.context = context
-        self._locale = uno.createUnoStruct("com.sun.star.lang.Locale", "en", "US", "")
-
     def getServiceName(self) -> str:
-        return f"{MODULE}.Functions"
+        return _FUNCTIONS
 
     def setLocale(self, locale: Any) -> None:
-        pass
-
-    def getLocale(self) -> Any:
-        return self._locale
+        """The names and the help are English everywhere."""
 
     def getDisplayFunctionName(self, name: str) -> str:
         return name if name in FUNCTIONS else ""
@@ -59,7 +53,7 @@ class Functions(unohelper.Base, XAddIn, XServiceName, XCompatibilityNames):  # t
     getDisplayCategoryName = getProgrammaticCategoryName
 
     def getCompatibilityNames(self, name: str) -> Any:
-        return (uno.createUnoStruct("com.sun.star.sheet.LocalizedName", self._locale, name),)
+        return (LocalizedName(Locale("en", "US", ""), name),)
 
 
 def _method(name: str) -> Any:
@@ -72,13 +66,11 @@ def _method(name: str) -> Any:
             rows = WORKER.ask(name, *given)
         except WorkerError as error:
             rows = [[as_error(VALUE_ERROR), str(error)]]
-        first = rows[0]
-        failed = (
-            len(rows) == 1 and len(first) == 2 and first[0] != first[0] and type(first[1]) is str
-        )
-        show_notice(self.context, document, name, first[1] if failed else None)
+        first, *rest = rows[0]
+        failed = first != first and len(rows) == len(rest) == 1 and isinstance(rest[0], str)
+        show_notice(document, name, rest[0] if failed else None)
         if name == "LOGREG_FIT":
-            later(self.context, resize_models, document)
+            later(resize_models, document)
         return rows
 
     return function
@@ -87,21 +79,20 @@ def _method(name: str) -> Any:
 def _create_functions(context: Any) -> Any:
     """Our interface is not known yet when unopkg first loads this file."""
     bases = Functions, uno.getClass(f"{MODULE}.XFunctions")
-    return type("AllFunctions", bases, {name: _method(name) for name in FUNCTIONS})(context)
+    return type("AllFunctions", bases, {name: _method(name) for name in FUNCTIONS})()
 
 
 class Actions(unohelper.Base, XJob, XJobExecutor):  # type: ignore[misc]
     def __init__(self, context: Any) -> None:
-        self._context = context
-        self._desktop = context.getValueByName("/singletons/com.sun.star.frame.theDesktop")
+        self._desktop = service("frame.Desktop")
 
     def execute(self, arguments: Any) -> None:
         """From a menu item, which knows its frame, or when a document has loaded."""
         given = {item.Name: item.Value for group in arguments for item in group.Value}
         if given["action"] != "load":
             self._run(given["action"], given["Frame"].Controller.Model)
-        elif hasattr(document := given.get("Model"), "Sheets"):
-            Buttons(document, f"service:{MODULE}.Actions?{document.RuntimeUID}")  # type: ignore[union-attr]
+        elif hasattr(document := given["Model"], "Sheets"):
+            Buttons(document, f"service:{_ACTIONS}?{document.RuntimeUID}")
 
     def trigger(self, identity: str) -> None:
         """From a button, which names its document."""
@@ -110,23 +101,20 @@ class Actions(unohelper.Base, XJob, XJobExecutor):  # type: ignore[misc]
                 self._run("chart", document)
 
     def _run(self, action: str, document: Any) -> None:
+        show_notice(document, action, None)
         try:
             host = CalcHost(document)
             path = uno.fileUrlToSystemPath(document.URL) if document.URL.startswith("file:") else ""
             result = WORKER.ask(action, None if action == "help" else tuple(gather(host)), path)
-            show_notice(self._context, document, action, None)
             if action == "chart":
-                host.show_picture(self._context, result)
+                host.show_picture(result)
             else:
                 self._desktop.loadComponentFromURL(result, "_blank", 0, ())
         except (SelectionError, WorkerError) as error:
-            show_notice(self._context, document, action, str(error))
+            show_notice(document, action, str(error))
 
 
 g_ImplementationHelper = unohelper.ImplementationHelper()
-g_ImplementationHelper.addImplementation(
-    _create_functions, f"{MODULE}.Functions", ("com.sun.star.sheet.AddIn", f"{MODULE}.Functions")
-)
-g_ImplementationHelper.addImplementation(
-    Actions, f"{MODULE}.Actions", ("com.sun.star.task.Job", f"{MODULE}.Actions")
-)
+_register = g_ImplementationHelper.addImplementation
+_register(_create_functions, _FUNCTIONS, (_FUNCTIONS, "com.sun.star.sheet.AddIn"))
+_register(Actions, _ACTIONS, (_ACTIONS, "com.sun.star.task.Job"))

@@ -1,10 +1,12 @@
-"""Reads and changes a Calc document: its cells, its picture and its button."""
+"""Reads and changes a Calc document: its cells, its picture and its model block."""
 
 import re
 from datetime import datetime, timedelta
 from typing import Any
 
 import uno
+from com.sun.star.awt import Point, Size
+from com.sun.star.beans import PropertyValue
 
 from .errors import NAMES
 from .selection import DATA, MODEL, PICTURE
@@ -13,13 +15,16 @@ FORMULAS, CONTENTS, DATE_FORMAT = 16, 23, 2  # from CellFlags and NumberFormat
 PICTURE_SIZE = (15875, 11906)  # hundredths of a millimetre
 
 
+def service(name: str, *arguments: object) -> Any:
+    manager = uno.getComponentContext().ServiceManager
+    return manager.createInstanceWithArguments(f"com.sun.star.{name}", arguments)
+
+
 def resolve(document: Any, sheet: Any, reference: str) -> Any:
     try:
         for names in (sheet.NamedRanges, document.NamedRanges):
             if names.hasByName(reference):
-                return names.getByName(reference).ReferredCells.queryInterface(
-                    uno.getTypeByName("com.sun.star.table.XCellRange")
-                )
+                return resolve(document, sheet, names[reference].ReferredCells.AbsoluteName)
         if "." in reference:
             (cells,) = document.Sheets.getCellRangesByName(reference)
             return cells
@@ -72,31 +77,17 @@ class CalcHost:
                     row[column] = datetime(null.Year, null.Month, null.Day) + timedelta(row[column])
         return rows
 
-    def show_picture(self, context: Any, content: bytes) -> None:
-        create = context.ServiceManager.createInstanceWithArgumentsAndContext
-        stream = create(
-            "com.sun.star.io.SequenceInputStream", (uno.ByteSequence(content),), context
-        )
-        source = uno.createUnoStruct("com.sun.star.beans.PropertyValue")
-        source.Name, source.Value = "InputStream", stream
-        page = self.sheet.DrawPage
-        shape = next((shape for shape in page if shape.Name == PICTURE), None)
+    def show_picture(self, content: bytes) -> None:
+        shape = next((shape for shape in self.sheet.DrawPage if shape.Name == PICTURE), None)
         if shape is None:
-            shape, used = (
-                self.document.createInstance("com.sun.star.drawing.GraphicObjectShape"),
-                _used_area(self.sheet),
-            )
-            page.add(shape)
-            shape.Name = PICTURE
-            shape.Size = uno.createUnoStruct("com.sun.star.awt.Size", *PICTURE_SIZE)
-            shape.Position = uno.createUnoStruct(
-                "com.sun.star.awt.Point",
-                used.Position.X + used.Size.Width + 700,
-                used.Position.Y + 350,
-            )
-        shape.Graphic = create("com.sun.star.graphic.GraphicProvider", (), context).queryGraphic(
-            (source,)
-        )
+            shape = self.document.createInstance("com.sun.star.drawing.GraphicObjectShape")
+            self.sheet.DrawPage.add(shape)
+            used = _used_area(self.sheet)
+            shape.Name, shape.Size = PICTURE, Size(*PICTURE_SIZE)
+            shape.Position = Point(used.Position.X + used.Size.Width + 700, used.Position.Y + 350)
+        stream = service("io.SequenceInputStream", uno.ByteSequence(content))
+        source = PropertyValue(Name="InputStream", Value=stream)
+        shape.Graphic = service("graphic.GraphicProvider").queryGraphic((source,))
         self.document.setModified(True)
 
 
@@ -109,13 +100,9 @@ def resize_models(document: Any) -> None:
         last = room.Columns.Count - 1
         stated = re.fullmatch(r"Note \((\d+) terms\)", room.getCellByPosition(last, 0).String)
         height = min(int(stated[1]) + 1, room.Rows.Count) if stated else block.Rows.Count
-        if not block.ArrayFormula or height == block.Rows.Count:
-            continue
-        wanted = room.getCellRangeByPosition(0, 0, last, height - 1)
-        if all(
-            c.RangeAddress.EndRow <= block.RangeAddress.EndRow
-            for c in wanted.queryContentCells(CONTENTS)
-        ):
+        wanted, end = room.getCellRangeByPosition(0, 0, last, height - 1), block.RangeAddress.EndRow
+        is_free = all(c.RangeAddress.EndRow <= end for c in wanted.queryContentCells(CONTENTS))
+        if block.ArrayFormula and height != block.Rows.Count and is_free:
             formula = room.getCellByPosition(0, 0).Formula
             document.UndoManager.lock()  # undoing the edit itself resizes the block again
             block.ArrayFormula = ""

@@ -1,0 +1,50 @@
+"""The manual's examples run. Its formulas are the catalogue's, which the Calc tests enter."""
+
+import doctest
+import re
+import runpy
+import shlex
+import shutil
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+
+from xl_logreg.cli import main
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
+COMMANDS = sorted(re.findall(r"^xl-logreg (.*)", "".join(PAGES.values()), re.MULTILINE))
+
+
+@pytest.fixture(autouse=True)
+def in_a_copy(tmp_path):
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    with chdir(tmp_path):
+        yield
+
+
+def test_the_reference_page_is_the_catalogue():
+    page = runpy.run_path(str(ROOT / "docs/make_functions.py"))["page"]()
+    assert PAGES[ROOT / "docs/functions.md"] == page
+
+
+@pytest.mark.parametrize("page", sorted(p.name for p, text in PAGES.items() if ">>>" in text))
+def test_python_examples(page):
+    failed, attempted = doctest.testfile(str(ROOT / "docs" / page), False, encoding="utf-8")
+    assert attempted and not failed
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_commands(command):
+    assert main(shlex.split(command)) == 0
+
+
+def test_links_lead_somewhere():
+    for page, text in PAGES.items():
+        for target, anchor in re.findall(r"\]\(([\w./-]+)#?([\w-]*)\)", text):
+            path = (page.parent / target).resolve()
+            assert path.exists(), (page, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", PAGES[path], re.MULTILINE)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
