@@ -52,6 +52,10 @@ def test_a_named_encoding(saved):
         CLEAN.replace("\n", ",\r\n") + ",,\r\n,,\r\n",
         "Heights, by year\n\n" + CLEAN.replace(",", ";"),
         "Heights, by year\n\n" + CLEAN,
+        CLEAN.replace("No\n", "No\0\n", 1),
+        CLEAN.replace("1.5", "\uff11.5")
+        .replace("Yes", "\u2212Yes\u2212")
+        .replace("No", "No \u2212"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "".join(f'"{x.replace(".", ",")}","{y}"\n' for x, y in ROWS),
     ],

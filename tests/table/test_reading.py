@@ -82,6 +82,7 @@ def test_the_event_and_the_users_own_labels(no, yes):
     "y",
     [
         ["No", "No", "Yes", "No", "yes ", "No", "Yes", "Yes"],
+        ["No", "No.", "Yes", "No", "Yes.", "No", "Yes", "Yes"],
         ["0", 0.0, "1", "0.0", 1.0, 0.0, " 1", 1.0],
         ["false", False, "TRUE", "False", True, False, "true", True],
         ["no", "no", "s\u00ed", "no", "si\u0301", "NO", "S\u00cd", "s\u00ed\u00a0"],
@@ -206,16 +207,18 @@ def test_redundant_columns_are_named():
         "d": dummy,
         "not d": 1 - dummy,
         "Empty": [None] * 8,
+        "Seen": ["ok"] * 8,
     }
     model = lr.fit(x, Y)
     assert model.notes == [
         "left out as empty: Empty",
+        "Seen = ok: left out: constant",
         "One: left out: constant",
         "Months: left out: follows from Age",
         "not d: left out: follows from d",
     ]
     intercept, age, d = lr.fit(np.c_[X, dummy], Y).coefficients
-    assert list(model.coefficients) == close([intercept, 0, age, 0, d, 0])
+    assert list(model.coefficients) == close([intercept, 0, age, 0, d, 0, 0])
     assert coefficients(LOGREG_FIT(grid(["x", *X], ["x", *X]), grid(["y", *Y]))) == close(
         [*BASE, 0]
     )
@@ -333,9 +336,10 @@ def test_columns_are_matched_by_name_or_by_position(penguins):
 def test_unknown_levels_and_labels():
     block = LOGREG_FIT(grid(["Age", *X], ["Site", *SITES]), grid(["Ill", *Y]))
     x = ((3.0, "a"), (3.0, "z"), (None, None))
+    assert LOGREG_ACCURACY(block, x, grid([0.0, None, "Total"])) == [[1.0]]  # rows left out anyway
     assert LOGREG_PROB(block, x)[1:] == [["#N/A"], [""]]
     assert 'row 2: the model has no level "z"' in message(LOGREG_ACCURACY(block, x, grid(Y[:3])))
-    assert "row 1: 2 is not a class" in message(LOGREG_ACCURACY(block, x[:1], 2.0))
+    assert "row 1: the model has no class 2" in message(LOGREG_ACCURACY(block, x[:1], 2.0))
 
 
 def test_frames_whose_rows_do_not_match_are_refused(penguins):

@@ -121,7 +121,9 @@ def _term_notes(design: Design, result: Estimate) -> dict[int, str]:
     notes = {}
     if any(design.levels.values()):
         for index, (factor, *others) in enumerate(design.terms):
-            if not others and str(factor.level).casefold() in MISSING_WORDS:
+            if len(design.levels[factor.name]) == 1:
+                notes[index] = "left out: constant"
+            elif not others and str(factor.level).casefold() in MISSING_WORDS:
                 notes[index] = "read as a level; clear these cells if they are missing values"
     for column, sources in result.likelihood.basis.frame.redundant.items():
         names = [write_term(design.terms[design.estimated[source]]) for source in sources]

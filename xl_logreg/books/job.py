@@ -55,6 +55,8 @@ def job_from_table(cells: Cells, outcome: str | None, settings: Mapping[str, Any
             "The table needs at least two columns: the predictors, then the outcome. "
             "Check its separators, or in a sheet select a cell inside it."
         )
+    if sum(not all(map(is_blank, row)) for row in examined) < 2:
+        raise LogRegError("The table has no rows of data. Export or select all of it.")
     names = column_names([None if top.header is None else rows[top.header][j] for j in used])
     counts = [value for value in (options.weights, options.trials) if isinstance(value, str)]
     taken = {label_key(name) for name in counts}

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import charset_normalizer
+import chardet
 import clevercsv
 import openpyxl
 
@@ -20,7 +20,7 @@ from xl_logreg.table.labels import label_key, trim
 from xl_logreg.table.source import SHEET_COLUMNS, SHEET_ROWS, Cells, Rows
 from xl_logreg.table.spelling import UNSURE, decimal_mark
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 ROWS_EXAMINED = 1000
 
 
@@ -41,13 +41,17 @@ def read_file(
     if sheet is not None:
         raise LogRegError(f"{path.name} is a text file and has no sheets. Leave out --sheet.")
 
-    decoded = charset_normalizer.from_bytes(raw, cp_isolation=[encoding] if encoding else ENCODINGS)
-    if (best := decoded.best()) is None:
+    found = (
+        encoding
+        or chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS)["encoding"]
+    )
+    try:
+        text = io.StringIO(raw.decode(found or "utf-8"), newline=None).read()
+    except (UnicodeError, LookupError):
         raise LogRegError(
             f"{path.name} is not readable text. Save it as CSV UTF-8 or .xlsx, or give --encoding."
-        )
-    text = io.StringIO(str(best), newline=None).read()
-    head = "\n".join(filter(trim, text.split("\n", 200)[:200]))
+        ) from None
+    head = "\n".join(filter(trim, text.split("\n", 200)[:200])).replace("\0", "")
     dialect = clevercsv.Detector().detect(head, delimiters=list(",;\t| ")) if head else None
     delimiter = (dialect and dialect.delimiter) or ","
     lines = io.StringIO(text) if delimiter != " " else map(str.strip, text.split("\n"))

@@ -41,7 +41,7 @@ def label_text(label: Label) -> str:
 
 
 def label_key(label: Label) -> str:
-    """Equal for labels that differ only in case, spacing or the way an accent is stored.
+    """Equal for labels that differ only in case, spacing, a final period or how accents are stored.
 
     TRUE is 1, because Calc passes it that way.
     """
@@ -52,6 +52,7 @@ def label_key(label: Label) -> str:
 def _text_key(text: str) -> str:
     folded = unicodedata.normalize("NFC", trim(text).translate(NARROW).casefold())
     folded = " ".join(folded.split())
+    folded = folded.rstrip(". ") or folded
     if clipped := _CLIPPED.search(folded):
         return clipped.group()
     if len(folded) > LONGEST_LABEL:

@@ -8,7 +8,7 @@ import numpy as np
 from xl_logreg.errors import LogRegError, counted, listing, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.cells import read_cell
-from xl_logreg.table.column import Column
+from xl_logreg.table.column import MISSING, Column
 from xl_logreg.table.predictors import named_columns
 from xl_logreg.table.reader import Table, read_tables
 from xl_logreg.table.source import Source, as_cases, as_source
@@ -51,7 +51,7 @@ class Observations(NamedTuple):
             if column is not None:
                 gaps = [*gaps, (column.name, np.isnan(column.as_numbers()))]
         if codes is not None and not outcome.complete:
-            gaps = [*gaps, (outcome.name, codes < 0)]
+            gaps = [*gaps, (outcome.name, codes == MISSING)]
         if codes is not None and not gaps and height:
             return Used(codes, None, None, height, 0, [])
 

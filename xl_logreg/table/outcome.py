@@ -6,7 +6,7 @@ import numpy as np
 
 from xl_logreg.errors import LogRegError, listing, shorten
 from xl_logreg.table import Array
-from xl_logreg.table.column import MISSING, UNKNOWN, Column
+from xl_logreg.table.column import MISSING, Column
 from xl_logreg.table.labels import Label, event_last, find_label, label_text, leaning
 from xl_logreg.table.spelling import MISSING_WORDS
 
@@ -110,9 +110,4 @@ def match_outcome(
             if not side:
                 raise LogRegError(f'{shorten(column.name)} has one class only. Name the "event".')
             classes = ["(other)", classes[0]][::side]
-    codes = column.match(classes)
-    if (unknown := codes == UNKNOWN).any():
-        row = int(unknown.argmax())
-        known = listing([label_text(label) for label in classes], 3)
-        column.refuse(row, f"{column.shown(row)} is not a class of the model. Use one of {known}.")
-    return codes, classes
+    return column.match(classes), classes

@@ -7,7 +7,7 @@ import numpy as np
 
 from xl_logreg.errors import LogRegError, listing, shorten
 from xl_logreg.table import Array
-from xl_logreg.table.column import UNKNOWN, Column
+from xl_logreg.table.column import MISSING, UNKNOWN, Column
 from xl_logreg.table.design import Design, Values, build_design, check_size
 from xl_logreg.table.labels import Label, label_text, split_names
 from xl_logreg.table.observations import Gaps, read_observations
@@ -202,11 +202,6 @@ def sample_for_model(
     seen = read_observations(x, y, reading.headers, reading.weights, reading.trials, names)
     columns = match_columns(seen.table, seen.columns, names)
     values, gaps = _replay(design, columns)
-    for name, column in zip(names, columns, strict=True):
-        if design.levels[name] and (unknown := values[name] == UNKNOWN).any():
-            row = int(unknown.argmax())
-            known = listing([label_text(level) for level in design.levels[name]], 3)
-            column.refuse(row, f"the model has no level {column.shown(row)}. Use one of {known}.")
     if seen.trials and classes is not None and len(classes) > 2:
         raise LogRegError('Option "trials" needs a model with two classes. Use "weights".')
     codes = None
@@ -215,7 +210,22 @@ def sample_for_model(
     used = seen.select(codes, gaps)
     if used.rows is not None:
         values = {name: own[used.rows] for name, own in values.items()}
-    return Sample(seen.table, design, seen.outcome, classes or _SUCCESS_CLASSES, values, *used)
+    for (name, levels), column in zip(design.levels.items(), columns, strict=True):
+        if levels:
+            _refuse_unknown(column, values[name], used.rows, "level", levels)
+    classes = classes or _SUCCESS_CLASSES
+    _refuse_unknown(seen.outcome, used.y, used.rows, "class", classes)
+    return Sample(seen.table, design, seen.outcome, classes, values, *used)
+
+
+def _refuse_unknown(
+    column: Column, codes: Array, rows: Array | None, kind: str, known: Sequence[Label]
+) -> None:
+    """Only among the rows used: a totals row, say, may be left out for its blank outcome."""
+    if (unknown := codes == UNKNOWN).any():
+        row = int(unknown.argmax() if rows is None else rows[unknown.argmax()])
+        choices = listing([label_text(label) for label in known], 3)
+        column.refuse(row, f"the model has no {kind} {column.shown(row)}. Use one of {choices}.")
 
 
 def cases_for_model(
@@ -227,7 +237,8 @@ def cases_for_model(
     if not table.height:
         return table, {name: np.empty(0) for name in names}, None
     values, gaps = _replay(design, match_columns(table, table.columns, names))
-    return table, values, np.logical_or.reduce([gap for _, gap in gaps]) if gaps else None
+    flaws = [gap for _, gap in gaps] + [values[n] == UNKNOWN for n in names if design.levels[n]]
+    return table, values, np.logical_or.reduce(flaws) if flaws else None
 
 
 def _replay(design: Design, columns: list[Column]) -> tuple[dict[str, Array], Gaps]:
@@ -235,7 +246,7 @@ def _replay(design: Design, columns: list[Column]) -> tuple[dict[str, Array], Ga
     for (name, levels), column in zip(design.levels.items(), columns, strict=True):
         if levels:
             values[name] = column.match(levels)
-            gaps.append((column.name, values[name] < 0))
+            gaps.append((column.name, values[name] == MISSING))
         else:
             values[name] = column.as_numbers()
             if not column.complete:
