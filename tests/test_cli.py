@@ -1,12 +1,17 @@
+import csv
 import io
 import runpy
-from contextlib import chdir
+from contextlib import chdir, redirect_stderr
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from tests.support.cells import X, Y
+from tests.support.strategies import odd_tables, option_pairs
 from xl_logreg.books import writer
 from xl_logreg.cli import main
 from xl_logreg.resources import SAMPLES
@@ -98,3 +103,19 @@ def test_the_simulated_samples_come_from_their_script():
     script = runpy.run_path(str(SAMPLES / "simulate.py"))
     for name in ("admissions", "ring"):
         pd.testing.assert_frame_equal(script[name](), pd.read_csv(SAMPLES / f"{name}.csv"))
+
+
+@settings(max_examples=settings.default.max_examples // 4)
+@given(odd_tables(), option_pairs, st.sampled_from(["workbook", "report"]))
+@example(([[x, "A"] for x in X], [[y] for y in Y]), (), "report")
+@example(([["A"]] * 8, [[y] for y in Y]), (), "report")
+@example(([["A"]] * 8, [[y] for y in Y]), (), "workbook")
+def test_no_table_gets_an_unexpected_fault(table, options, command):
+    rows = [[*x, *y] for x, y in zip(*table, strict=True)]
+    with Path("odd.csv").open("w", newline="", encoding="utf-8", errors="replace") as file:
+        csv.writer(file).writerows(rows)
+    flags = [f"--{name}={value}" for name, value in zip(options[::2], options[1::2], strict=True)]
+    with redirect_stderr(errors := io.StringIO()):
+        status = main([command, "odd.csv", "--force", *(f for f in flags if "interval" not in f)])
+    assert "Unexpected" not in errors.getvalue()
+    assert status == bool(errors.getvalue())

@@ -114,7 +114,10 @@ def _job(path: Path, arguments: argparse.Namespace, defaults: dict[str, object])
     file = read_file(path, arguments.sheet, arguments.encoding, arguments.decimal)
     if file.sheet:
         print(f"Sheet: {file.sheet}")
-    return job_from_table(file.cells, arguments.outcome, settings)
+    job = job_from_table(file.cells, arguments.outcome, settings)
+    hint = "" if arguments.outcome or not arguments.data else " (--outcome picks another column)"
+    print(f"Outcome: {job.outcome}{hint}")
+    return job
 
 
 def _as_cell(name: str, text: str) -> object:
@@ -153,13 +156,13 @@ def _workbook(arguments: argparse.Namespace) -> int:
     if arguments.data:
         tables = {"Fit": (arguments.data, f"From {shorten(arguments.data.name, 24)}.", {})}
     for name, (file, source, defaults) in tables.items():
+        if len(tables) > 1:
+            print(f"{name} boundary ({file.name})")
         job = _job(file, arguments, defaults)
         fitted = job.fit()
         results = add_live_sheet(
             book, name, job, fitted, f"{source} Edit the data or the yellow cells."
         )
-        if len(tables) > 1:
-            print(f"{name} boundary ({file.name})")
         accuracy = f"{100 * results.accuracy:.1f}".removesuffix(".0")
         print(f"{fitted.model}\nCost: {results.cost:.4f}\nAccuracy: {accuracy}%\n")
     add_help(book)

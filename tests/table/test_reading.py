@@ -165,6 +165,9 @@ def test_a_missing_outcome_is_not_a_class(gap):
         (third(SPILL), Y, "Age, row 4: the cell holds #SPILL!"),
         (third("#REF!"), Y, "Age, row 4: the cell holds #REF!"),
         (third(float("inf")), Y, "Age, row 4: the number is infinite"),
+        (third(datetime(2024, 1, 2)), Y, "row 4: the cell holds a date among numbers"),
+        (["$1", "€2", *X[2:]], Y, 'row 3: "€2" is in €, and others are in $'),
+        (third("30%"), Y, '"30%" is a percentage beside 8'),
         (third("1,234"), Y, 'row 4: "1,234" may be 1234 or 1.234'),
         ([f"0{v:g}/02/2024" for v in X], Y, "may have the day or the month first"),
         ([f"{v:g} kg" for v in X], Y, "Move the unit to the header"),
@@ -184,13 +187,39 @@ def test_refusals_name_the_place_and_the_cause(x, y, expected):
     assert expected in message(fit(x, y))
 
 
+def test_an_outcome_that_starts_a_row_too_low():
+    for labels in (labelled("No", "Yes"), labelled("cat", "dog")):
+        assert "Start both on the same row" in message(
+            LOGREG_FIT(grid(["Age", *X]), grid([*labels, None]))
+        )
+    assert "include the outcome's too" in message(LOGREG_FIT(grid(["Age", *X]), grid([*Y, None])))
+
+
+def test_an_exported_index_is_refused():
+    x = grid([None, *map(float, range(8))], ["Age", *X[::-1]])
+    assert "numbers the rows" in message(LOGREG_FIT(x, grid(["Ill", *Y])))
+
+
+def test_accounting_zeros_and_the_courses_column_of_ones():
+    assert coefficients(fit([" $-   ", *(f" $  {v:g}.00 " for v in X[:-1])]))[1] == close(BASE[1])
+    assert lr.cost(BASE, np.c_[np.ones(8), X], Y) == close(0.52809882)
+
+
+def test_one_class_left_by_blanks_names_the_blanks():
+    assert "Age is missing in rows 2, 3" in message(
+        fit([x if y else None for x, y in zip(X, Y, strict=True)])
+    )
+
+
 def test_swapped_and_overlapping_ranges():
     assert "swapped" in message(LOGREG_FIT(grid(Y), grid(X, X)))
     both = LOGREG_FIT(grid(["Age", *X], ["Ill", *Y]), grid(["Ill", *Y]))
     assert "Ill is both in x and the outcome" in message(both)
 
 
-@pytest.mark.parametrize("name", ["ID", "CustomerID", "patient_id", "Row", "Case no."])
+@pytest.mark.parametrize(
+    "name", ["ID", "CustomerID", "patient_id", "Row", "Case no.", "Patient", "MRN"]
+)
 def test_a_numeric_id_is_refused_unless_chosen(name):
     with pytest.raises(lr.LogRegError, match="marks it as an ID"):
         lr.fit({name: X}, Y)

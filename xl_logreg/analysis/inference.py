@@ -41,7 +41,7 @@ def summary(x: object, y: object, options: Options) -> pd.DataFrame:
 def with_odds_ratios(table: pd.DataFrame) -> pd.DataFrame:
     limits = [name for name in table.columns if name.endswith("%")]
     columns: dict[str, Any] = {str(name): own for name, own in table.drop(columns=limits).items()}
-    is_estimated = table["z"].notna() if "z" in table else True
+    is_estimated = table["Standard error"].notna() if "z" in table else True
     columns["Odds ratio"] = np.where(is_estimated, np.exp(table["Coefficient"]), np.nan)
     columns |= {name: np.exp(table[name]) for name in limits}
     return noted_table(columns, table.index, table.attrs["notes"])
@@ -73,6 +73,10 @@ def log_odds_summary(fitted: Fitted, options: Options) -> pd.DataFrame:
         for j in np.flatnonzero(errors > 0).tolist():
             z[j] = np.sign(z[j]) * np.sqrt(inference.likelihood_ratio([j]))
             lower[j], upper[j] = (inference.profile_limit(j, side * critical) for side in (-1, 1))
+    if np.isnan([z, lower, upper])[:, errors > 0].any():
+        notes.append(
+            "a profile could not be followed, so its figure is missing; check for extremes"
+        )
     columns = {
         "Coefficient": coefficients,
         "Standard error": errors,

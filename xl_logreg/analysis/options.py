@@ -177,6 +177,8 @@ FITTING = (
 
 def option_name(text: str) -> str:
     name = label_key(text).rstrip("_").replace(" ", "_").replace("-", "_")
+    if name == "c":
+        raise LogRegError('There is no option "C". Use "lambda", which is 1 / C.')
     if name not in OPTIONS:
         raise LogRegError(
             f'There is no option "{shorten(text)}". Did you mean "{nearest(name, OPTIONS)}"?'

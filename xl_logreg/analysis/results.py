@@ -25,7 +25,7 @@ class NotedFrame(pd.DataFrame):
     """A DataFrame that prints `attrs["notes"]` below itself."""
 
     def __repr__(self) -> str:
-        return "\n".join([super().__repr__(), *_note_lines(self.attrs)])
+        return "\n".join([self.to_string(max_rows=60), *_note_lines(self.attrs)])
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<p>{escape(line)}</p>" for line in _note_lines(self.attrs))

@@ -18,7 +18,7 @@ from xl_logreg.core import Array
 from xl_logreg.core.penalty import standard_deviations
 from xl_logreg.core.validation import rarest_class
 from xl_logreg.errors import counted, listing
-from xl_logreg.table.labels import Label, label_text
+from xl_logreg.table.labels import label_text
 
 EVENTS_PER_TERM = 10
 
@@ -128,7 +128,7 @@ def _association(analysis: Analysis, name: str) -> str:
     order = [
         (own, level)
         for own, levels in design.levels.items()
-        for level in list[Label | None](levels[1:]) or [None]
+        for level in (levels[1:] if levels else [None])
     ]
     sizes = {
         level: size

@@ -24,6 +24,7 @@ class Job:
     x: Cells
     y: Cells
     settings: Mapping[str, Any]
+    outcome: str = ""  # its name, where it was picked from a table
 
     @property
     def options(self) -> Options:
@@ -42,7 +43,7 @@ def job_from_selection(found: selection.Job) -> Job:
 
 
 def job_from_table(cells: Cells, outcome: str | None, settings: Mapping[str, Any]) -> Job:
-    """The outcome is the last column that is not the weights or trials, unless it is named."""
+    """The outcome is the last column with values that is not the weights, unless it is named."""
     source, options = as_source(cells), read_options(settings, list(OPTIONS))
     rows = source.rows or [()]
     top = find_top([rows], options.headers)
@@ -60,7 +61,9 @@ def job_from_table(cells: Cells, outcome: str | None, settings: Mapping[str, Any
     names = column_names([None if top.header is None else rows[top.header][j] for j in used])
     counts = [value for value in (options.weights, options.trials) if isinstance(value, str)]
     taken = {label_key(name) for name in counts}
-    free = [name for name in names if label_key(name) not in taken] or names
+    body = rows[top.start :]
+    filled = [n for n, j in zip(names, used, strict=True) if not all(is_blank(r[j]) for r in body)]
+    free = [name for name in filled if label_key(name) not in taken] or names
     chosen = named_columns([outcome], names, "outcome") if outcome else free[-1:]
     if len(chosen) != 1:
         raise LogRegError("The outcome must be one column. Give its name or its position.")
@@ -70,4 +73,5 @@ def job_from_table(cells: Cells, outcome: str | None, settings: Mapping[str, Any
         Cells(x, cells.decimal_mark),
         Cells([row[at : at + 1] for row in rows], cells.decimal_mark),
         settings,
+        chosen[0],
     )

@@ -110,7 +110,7 @@ def odds_ratio_chart(fitted: Fitted, summary: pd.DataFrame, options: Options) ->
     )
     strongest = np.argsort(-np.abs(rows["Coefficient"].to_numpy() * spreads), stable=True)
     shown = rows.iloc[np.sort(strongest[:MOST_RATIOS])]
-    shown = shown.dropna(subset="z") if "z" in shown else shown  # redundant terms
+    shown = shown.dropna(subset="Standard error") if "z" in shown else shown  # redundant terms
     names = told_apart(shown.index.get_level_values("Term").tolist(), 42 if classes == 1 else 28)
     names = [
         name if row.is_switch else f"{name} (+{row.step:,.10g})"

@@ -108,7 +108,7 @@ Basis = Stored | Streamed
 
 
 def row_blocks(height: int, width: int) -> list[slice]:
-    step = max(BLOCK_NUMBERS // width, 1024)
+    step = max(BLOCK_NUMBERS // max(width, 1), 1024)
     return [slice(start, start + step) for start in range(0, height, step)]
 
 

@@ -110,17 +110,13 @@ def estimate(
     return _finish(likelihood, solution, "mle", [])
 
 
-def converged(solution: Solution) -> Solution:
+def _finish(likelihood: Likelihood, solution: Solution, method: str, found: list[int]) -> Estimate:
     if not solution.converged:
         raise LogRegError(
             "The fit did not converge. Look for extreme values and for predictors that nearly "
             'repeat one another, or set "lambda" to 1 and "standardize" to TRUE.'
         )
-    return solution
-
-
-def _finish(likelihood: Likelihood, solution: Solution, method: str, found: list[int]) -> Estimate:
-    working = converged(solution).coefficients
+    working = solution.coefficients
     coefficients = likelihood.basis.frame.to_user(working.reshape(-1, likelihood.shape[-1]))
     if not all(map(isfinite, coefficients.flat)):
         raise LogRegError("A coefficient is too large to store. Rescale the predictors.")

@@ -1,16 +1,18 @@
 """Uncertainty of an unpenalised estimate: covariance, tests, and profile-likelihood intervals."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 import scipy
 from scipy.linalg import solve_triangular
 
 from xl_logreg.core import Array
-from xl_logreg.core.estimate import Estimate, converged
+from xl_logreg.core.estimate import Estimate
 from xl_logreg.core.objective import along
-from xl_logreg.core.solver import minimise
+from xl_logreg.core.solver import Solution, minimise
+
+HALVINGS = 8
 
 
 @dataclass(frozen=True)
@@ -50,49 +52,36 @@ class Inference:
         blocks = (self.working_root.T @ likelihood.basis.block(b[0]) for b in likelihood.blocks)
         return np.concatenate([np.linalg.norm(block, axis=0) for block in blocks])
 
-    def likelihood_ratio(self, indices: list[int], values: Array | float = 0.0) -> float:
-        """Twice the cost of holding these coefficients at `values` and refitting the others."""
-        estimate = self.estimate
-        errors = self.standard_errors[indices]
-        gaps = (values - estimate.coefficients.ravel()[indices]) / errors
-        # In coordinates where the information is the identity, the nearest point that meets
-        # the constraint is the Wald guess, and the identity is a good first Hessian.
-        axes, triangle = np.linalg.qr(self.root[indices].T / errors, mode="complete")
-        held, free = np.hsplit(self.working_root @ axes, [len(indices)])
-        guess = estimate.working + held @ np.linalg.solve(triangle[: len(indices)].T, gaps)
-        objective = along(estimate.objective, guess, free)
-        start = np.zeros(free.shape[1])
-        if not len(start):
-            return max(2 * (objective(start, False).cost - self._least_cost), 0)
-        near = np.abs(gaps).max() < 4
-        if not near:  # far out the guess can be wild, and small coefficients are a safer start
-            other = -np.linalg.lstsq(free, guess)[0]
-            start = min(start, other, key=lambda position: objective(position, False).cost)
-        solution = minimise(
-            objective,
-            start,
-            hessian=np.eye(len(start)) if near and estimate.hessian_cost else None,
-            hessian_cost=estimate.hessian_cost,
-            tolerance=1e-7,  # the cost is off by the square of this
-            max_steps=2000,
-        )
-        cost = converged(solution).cost
-        return max(2 * float(cost - self._least_cost), 0)
+    def likelihood_ratio(self, indices: list[int]) -> float:
+        """Twice the cost of holding these coefficients at zero and refitting the others."""
+        return self._profile(indices, -self.estimate.coefficients.ravel()[indices]).ratio(1)
 
     def profile_limit(self, index: int, z: float) -> float:
         """Where the signed root of the likelihood ratio reaches z."""
-        centre = self.estimate.coefficients.ravel()[index]
         stride = z * self.standard_errors[index]
+        profile = self._profile([index], stride)
 
-        @cache
         def shortfall(strides: float) -> float:
-            ratio = self.likelihood_ratio([index], centre + strides * stride) if strides else 0
-            return float(np.sqrt(ratio) - abs(z))
+            return float(np.sqrt(profile.ratio(strides)) - abs(z))
 
         inner, outer = 0.0, 1.0
         while shortfall(outer) < 0:
             inner, outer = outer, outer * 1.5
-        return float(centre + stride * scipy.optimize.brentq(shortfall, inner, outer, xtol=1e-8))
+        try:
+            strides = scipy.optimize.brentq(shortfall, inner, outer, xtol=1e-8)
+        except ValueError:  # it met a NaN
+            return np.nan
+        return float(self.estimate.coefficients.flat[index] + stride * strides)
+
+    def _profile(self, indices: list[int], changes: Array) -> "_Profile":
+        # In coordinates where the information is the identity, the nearest point that meets
+        # the constraint is the Wald guess, and the identity is a good first Hessian.
+        errors = self.standard_errors[indices]
+        axes, triangle = np.linalg.qr(self.root[indices].T / errors, mode="complete")
+        held, free = np.hsplit(self.working_root @ axes, [len(indices)])
+        gaps = np.linalg.solve(triangle[: len(indices)].T, changes / errors)
+        solved = {0.0: (np.zeros(free.shape[1]), self._least_cost)}
+        return _Profile(self.estimate, held @ gaps, free, float(np.linalg.norm(gaps)), solved)
 
     def inflation(self, groups: list[list[int]]) -> list[float]:
         """Fox and Monette's generalised variance inflation, for groups of slopes."""
@@ -102,3 +91,50 @@ class Inference:
         precision = np.linalg.inv(correlation)
         parts = [np.ix_(*[np.searchsorted(slopes, group)] * 2) for group in groups]
         return [float(np.linalg.det(correlation[part] @ precision[part])) for part in parts]
+
+
+@dataclass(frozen=True)
+class _Profile:
+    """The least cost at each distance along a path, on which only the `free` directions adapt."""
+
+    estimate: Estimate
+    path: Array
+    free: Array
+    length: float  # of the path, in standard errors
+    solved: dict[float, tuple[Array, float]]  # by distance: the position, and the cost
+
+    def ratio(self, distance: float) -> float:
+        """NaN if the refit cannot be done, as when extreme values saturate every row."""
+        if distance not in self.solved and not self._reach(distance, HALVINGS):
+            return np.nan
+        return max(2 * (self.solved[distance][1] - self.solved[0][1]), 0)
+
+    def _reach(self, distance: float, halvings: int) -> bool:
+        """Where the leap from the nearest known point fails, go halfway first."""
+        nearest = min(self.solved, key=lambda known: abs(known - distance))
+        position, converged, cost, hessian, step = self._solve(distance, nearest)
+        # Only the cost is wanted, and it settles long before a flat direction does.
+        if converged or (hessian is not None and step is not None and step @ hessian @ step < 1e-5):
+            self.solved[distance] = position, float(cost)
+            return True
+        stages = (nearest + distance) / 2, distance
+        return halvings > 0 and all(self._reach(stage, halvings - 1) for stage in stages)
+
+    def _solve(self, distance: float, nearest: float) -> Solution:
+        origin = self.estimate.working + distance * self.path
+        objective = along(self.estimate.objective, origin, self.free)
+        start = self.solved[nearest][0]
+        if not len(start):
+            return Solution(start, True, objective(start, False).cost, None, None)
+        is_near = distance * self.length < 4
+        if not is_near:  # far out the guess can be wild, and small coefficients may be safer
+            smallest = -np.linalg.lstsq(self.free, origin)[0]
+            start = min(start, smallest, key=lambda position: objective(position, False).cost)
+        return minimise(
+            objective,
+            start,
+            hessian=np.eye(len(start)) if is_near and self.estimate.hessian_cost else None,
+            hessian_cost=self.estimate.hessian_cost,
+            tolerance=1e-7,  # the cost is off by the square of this
+            max_steps=1000,
+        )

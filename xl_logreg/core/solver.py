@@ -52,6 +52,7 @@ def minimise(
             step = solve(hessian, -point.gradient)
         else:
             step = lasso_step(hessian, point.gradient, coefficients, l1)
+        step = step if point.cost < inf else None
         newton = (hessian, step) if fresh else newton
         found = None
         if step is not None:

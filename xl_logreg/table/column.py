@@ -13,7 +13,7 @@ from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.cells import COM_ERRORS, ErrorCell, read_cell
 from xl_logreg.table.labels import Label, label_key, sort_key, tidy
-from xl_logreg.table.spelling import MISSING_WORDS, Spelled, read_texts, serials
+from xl_logreg.table.spelling import MISSING_WORDS, could_be_serials, read_texts, serials
 
 MISSING, UNKNOWN = -1, -2
 _PLAIN_TYPES = frozenset({float, int, bool, type(None), np.float64})
@@ -70,6 +70,8 @@ class Column:
             self.refuse(*problem)
         if len(self.words):
             row = self.words[0]
+            if self.first_row + row == 1:
+                other_remedy = ' If it is a header, include the outcome\'s too, or set "headers".'
             self.refuse(
                 row,
                 f"{self.shown(row)} is not a {'date' if self.kind == 'date' else 'number'}. "
@@ -210,16 +212,17 @@ def _from_distinct(
                 fault = int(np.argmax(codes == index)), problem
         elif cell is not None:
             values[index], kind = cell, kind_of(distinct[index])
-    spelled = read_texts(texts, mark) if texts else None
-    if spelled and spelled.kind == "date":
-        plain = np.r_[numbers, values]
-        if 2 * np.count_nonzero((plain < 1e4) | (plain > 1e5)) > np.count_nonzero(~np.isnan(plain)):
-            spelled = Spelled(np.full(len(texts), np.nan))  # its neighbours are no serial numbers
+    plain = numbers[(codes < 0) & ~np.isnan(numbers)]
+    if kind == "date" and not (fault or could_be_serials(plain)):
+        row = int(np.argmax(~np.isnan(values[codes])))
+        fault = row, "the cell holds a date among numbers. Correct it, or clear it."
+    spelled = read_texts(texts, mark, plain) if texts else None
     if spelled:
         values[text_codes >= 0] = spelled.numbers
         kind = kind if spelled.kind == "number" else spelled.kind
     column = from_numbers(name, first_row, np.where(codes >= 0, values[codes], numbers), kind)
-    column.fault = fault or column.fault
+    if fault:
+        column.fault, column.complete = fault, False
     if spelled:
         column.codes, column.texts, column.text_numbers = text_codes[codes], texts, spelled.numbers
         if spelled.doubt:

@@ -9,6 +9,7 @@ from xl_logreg.errors import LogRegError, counted, listing, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.cells import read_cell
 from xl_logreg.table.column import MISSING, Column
+from xl_logreg.table.labels import label_key, leaning
 from xl_logreg.table.predictors import named_columns
 from xl_logreg.table.reader import Table, read_tables
 from xl_logreg.table.source import Source, as_cases, as_source
@@ -139,12 +140,27 @@ def read_observations(
 
     tables = read_tables(sources, headers, predictors)
     table = tables["x"]
+    if headers is None and table.top.header is not None:
+        _refuse_shifted(tables["y"].columns[0])
     extra = {role: own.columns[0] for role, own in tables.items() if role not in ("x", "y")}
     extra |= {role: _constant_column(role, value, table) for role, value in constants.items()}
     columns = table.columns
     for taken in extra.values():
         columns = [column for column in columns if not column.repeats(taken)]
     return Observations(table, tables["y"], columns, extra.get("weights"), extra.get("trials"))
+
+
+def _refuse_shifted(outcome: Column) -> None:
+    """If y starts a row too low, its first label passes for a header. "Admitted" may be both."""
+    key = label_key(outcome.name)
+    if outcome.codes is None or key not in map(label_key, outcome.texts[:100]):
+        return
+    ends_early = np.flatnonzero(outcome.codes == MISSING).tolist() == [len(outcome.codes) - 1]
+    if key == "yes" or leaning(outcome.name) < 0 or (ends_early and key != "y"):
+        raise LogRegError(
+            f'y starts with "{shorten(outcome.name)}", which is one of its labels, beside '
+            'x\'s header. Start both on the same row, or set "headers" to TRUE.'
+        )
 
 
 def _constant_column(role: str, value: object, table: Table) -> Column:

@@ -8,6 +8,7 @@ from xl_logreg.errors import LogRegError, listing, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.column import MISSING, Column
 from xl_logreg.table.labels import Label, event_last, find_label, label_text, leaning
+from xl_logreg.table.observations import Used
 from xl_logreg.table.spelling import MISSING_WORDS
 
 MOST_CLASSES = 50
@@ -23,15 +24,13 @@ def outcome_labels(column: Column) -> tuple[Array, list[Label]]:
     return codes, labels
 
 
-def check_classes(
-    column: Column, codes: Array, rows: Array | None, classes: list[Label], weights: Array | None
-) -> None:
-    """`codes` are for the rows used, which are `rows` of the column."""
-    name = shorten(column.name)
+def check_classes(column: Column, codes: Array, used: Used, classes: list[Label]) -> None:
+    name, rows, weights = shorten(column.name), used.rows, used.weights
     if len(classes) == 1:
+        blanks = "".join(f" ({note})" for note in used.notes)
         raise LogRegError(
-            f'{name}: every row used has the outcome "{shorten(label_text(classes[0]))}". '
-            "A fit needs two classes; check the range and the blanks."
+            f'{name}: every row used has the outcome "{shorten(label_text(classes[0]), 20)}", and '
+            f"a fit needs two classes. Check the range and its blanks{blanks}."
         )
     if len(classes) == 2:
         return

@@ -12,9 +12,13 @@ from xl_logreg.table.labels import Label, find_label, label_key, label_text, spl
 from xl_logreg.table.reader import Table
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?(id|uid|key|no\.?|nr\.?|#)|(customer|client|user|patient|row)?_?(id|number)"
-    r"|id[ _.-].*|row|index|unnamed: 0|(customer|account|order|row|case|serial)[ _]number)"
-    r"|.*[a-z](ID|Id)"
+    r"(?i:(.*[ _.-])?u?id|id[ _.-].*|(customer|client|user|patient)id)|.*[a-z]I[Dd]"
+)
+# These mark an ID only if no value repeats.
+_NUMBERING_NAME = re.compile(
+    r"(customer|client|user|patient|subject|participant|respondent|student|employee|member|account"
+    r"|order|row|record|obs|case|serial|mrn|index|key|unnamed: 0|)[ _]?(number|num|no\.?|nr\.?|#)?",
+    re.IGNORECASE,
 )
 _WITH_UNIT = re.compile(r"[-+]?\d[\d.,]* ?([^\d\s]{1,8})")
 _AUTOMATIC_NAME = re.compile(r"x\d+")
@@ -57,11 +61,15 @@ def is_category(column: Column) -> bool:
     return len(numbers) < len(column.words) and len(np.unique(numbers)) <= MANY_LEVELS
 
 
-def refuse_numbering(column: Column, numbers: Array) -> None:
-    """Whole numbers that never repeat may be a measurement, so the header must say ID too."""
-    if _ID_NAME.fullmatch(column.name) and len(numbers) > 2 and not (numbers % 1).any():
+def refuse_numbering(column: Column, numbers: Array, table: Table) -> None:
+    """Whole numbers that never repeat may be a measurement, so the header must suggest an ID."""
+    is_id = _ID_NAME.fullmatch(column.name)
+    is_index = column is table.columns[0] and table.starts_unnamed
+    if (is_id or is_index or _NUMBERING_NAME.fullmatch(column.name)) and not (numbers % 1).any():
         distinct = len(np.unique(numbers))
-        if distinct > MANY_LEVELS or distinct == len(numbers):
+        if is_index and distinct == len(numbers) > 2 and np.ptp(numbers) < 2 * table.height:
+            _refuse_id(column, 0, "it has no header and numbers the rows")
+        if not is_index and (distinct == len(numbers) > 2 or (is_id and distinct > MANY_LEVELS)):
             _refuse_id(column, 0, "its header marks it as an ID")
 
 
@@ -140,6 +148,8 @@ def match_columns(table: Table, columns: list[Column], names: Sequence[str]) -> 
                 f'The model needs a column "{shorten(absent[0])}", and the nearest header in x is '
                 f'"{closest}". Include that column, or correct the header.'
             )
+    if automatic and len(columns) == len(names) + 1 and (columns[0].numbers == 1).all():
+        return columns[1:]  # the course's X, with its column of ones
     if len(columns) != len(names):
         raise LogRegError(
             f"The model has {counted(len(names), 'predictor')} ({listing(names, 3)}) and x has "

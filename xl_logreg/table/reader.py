@@ -27,6 +27,14 @@ class Table:
     named: bool
     matrix: Array | None  # the columns side by side, if they hold finite numbers only
 
+    @property
+    def starts_unnamed(self) -> bool:
+        """Whether the header row leaves the first column blank, as over an exported index."""
+        rows, header = self.source.rows, self.top.header
+        if rows is None or header is None or self.columns[0].name != "x1":
+            return False
+        return all(read_cell(cell) != "x1" for cell in rows[header])
+
     def blank_rows(self, candidates: Array) -> Array:
         """Which of these data rows are empty, as opposed to holding a missing value."""
         rows, start = self.source.rows, self.top.start

@@ -141,7 +141,7 @@ def sample_for_fit(x: object, y: object, reading: Reading) -> Sample:
     if rows is not None:
         codes, classes = _without_unused(codes, classes)
         values = {name: own[rows] for name, own in values.items()}
-    check_classes(outcome, codes, rows, classes, weights)
+    check_classes(outcome, codes, used, classes)
     for column in columns:
         name = column.name
         if levels[name]:
@@ -150,7 +150,7 @@ def sample_for_fit(x: object, y: object, reading: Reading) -> Sample:
                 total = len(codes) if weights is None else max(weights.sum(), len(codes))
                 refuse_names(column, values[name], levels[name], total)
         elif seen.table.named and not chosen:
-            refuse_numbering(column, values[name])
+            refuse_numbering(column, values[name], seen.table)
 
     bases = (
         find_references(reading.reference, {outcome.name: classes} | levels)

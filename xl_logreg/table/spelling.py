@@ -22,8 +22,11 @@ UNSURE = "?"  # a decimal mark that cannot be assumed to be the point
 _PLAIN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _SIGNS = NARROW | str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019", "--   '")
 _CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|kr\.?|zł"
+_UNIT = re.compile(f"%|{_CURRENCY}")
+_ACCOUNTING_ZERO = re.compile(rf"(?:{_CURRENCY})\s*-|-\s*(?:{_CURRENCY})")
+_NONE = np.empty(0)
 _DRESSED = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{_CURRENCY})? ?(?P<inner>[-(])?"
+    rf"(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{_CURRENCY})? *(?P<inner>[-(])?"
     r"(?P<digits>[\d.,](?:[\d.,' ]*[\d.,])?(?:[eE][-+]?\d+)?)"
     rf" ?(?P<after>%|{_CURRENCY})?(?P<last>[-)])?"
 )
@@ -67,30 +70,50 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
     return _vote(np.array([_amount(text) for text in texts]).reshape(-1, 2))
 
 
-def read_texts(texts: Sequence[str], mark: str | None) -> Spelled:
-    """`mark` is the decimal mark where the rest of a file has settled it."""
+def read_texts(texts: Sequence[str], mark: str | None, neighbours: Array = _NONE) -> Spelled:
+    """`mark` is the decimal mark if a file settles it. `neighbours` are the real numbers."""
     if mark in (None, ".") and all(map(_PLAIN.fullmatch, texts)):
         return Spelled(np.array(texts, float))
     truths = np.array([TRUTH_WORDS.get(text.casefold(), np.nan) for text in texts])
-    amounts = _read_amounts(texts, mark)
-    dates = _read_dates(texts)
-    readings = [amounts, dates, Spelled(truths, "boolean")]
+    readings = [_read_amounts(texts, mark, neighbours), Spelled(truths, "boolean")]
     # A date among amounts is a slip, such as 1.5 turned into 1 May, and stays unread.
+    if np.isnan(readings[0].numbers).any() and could_be_serials(neighbours):
+        readings.append(_read_dates(texts))
     return min(readings, key=lambda reading: np.count_nonzero(np.isnan(reading.numbers)))
 
 
-def _read_amounts(texts: Sequence[str], mark: str | None) -> Spelled:
+def could_be_serials(numbers: Array) -> bool:
+    """Whether most of them are dates from 1927 to 2173."""
+    return 2 * int(np.count_nonzero((numbers < 1e4) | (numbers > 1e5))) <= len(numbers)
+
+
+def _read_amounts(texts: Sequence[str], mark: str | None, neighbours: Array) -> Spelled:
     both = np.array([_amount(text) for text in texts])
     settled = mark if mark in (".", ",") else _vote(both)
+    numbers = both[:, int(settled == ",")]
     if settled is None:
         for index in np.flatnonzero(np.abs(both[:, 0] - both[:, 1]) > 0).tolist():
             if mark == UNSURE or "," in texts[index]:
-                point, comma = both[index]
                 remedy = "Give --decimal." if mark else "Store it as a number, not as text."
-                return Spelled(
-                    both[:, 0], doubt=(index, f"may be {point:g} or {comma:g}. {remedy}")
-                )
-    return Spelled(both[:, int(settled == ",")])
+                doubt = f"may be {both[index, 0]:g} or {both[index, 1]:g}. {remedy}"
+                return Spelled(numbers, doubt=(index, doubt))
+    return Spelled(numbers, doubt=_mixed_units(texts, numbers, neighbours))
+
+
+def _mixed_units(texts: Sequence[str], numbers: Array, neighbours: Array) -> tuple[int, str] | None:
+    firsts: dict[str, int] = {}
+    largest_bare = np.abs(neighbours).max(initial=0)
+    for index in np.flatnonzero(~np.isnan(numbers)).tolist():
+        if unit := _UNIT.search(texts[index]):
+            firsts.setdefault(unit.group(), index)
+        else:
+            largest_bare = max(largest_bare, abs(numbers[index]))
+    if len(firsts) > 1:
+        first, second = list(firsts)[:2]
+        return firsts[second], f"is in {second}, and others are in {first}. Convert them to one."
+    if "%" in firsts and largest_bare > max(1, 2 * np.abs(numbers[firsts["%"]])):
+        return firsts["%"], f"is a percentage beside {largest_bare:g}. Give all or none a % sign."
+    return None
 
 
 def _vote(both: Array) -> str | None:
@@ -102,7 +125,7 @@ def _amount(text: str) -> tuple[float, float]:
     """The value with a decimal point, and with a decimal comma."""
     match = _DRESSED.fullmatch(text if text.isascii() else text.translate(_SIGNS))
     if not match:
-        return np.nan, np.nan
+        return (0.0, 0.0) if _ACCOUNTING_ZERO.fullmatch(text) else (np.nan, np.nan)
     signs = "".join(filter(None, match.group("open", "sign", "inner", "last")))
     if signs not in ("", "+", "-", "()"):
         return np.nan, np.nan
