@@ -239,7 +239,8 @@ def _put_model(live: _Formulas, top: int, block: Grid, widths: Sequence[int]) ->
 def _put_status(sheet: Sheet, row: int, model_row: int, last: int) -> None:
     """A failure's message is wider than the cell beside the error, so it is repeated here."""
     error, message = (xl_rowcol_to_cell(model_row, column) for column in (0, 1))
+    cause = f'IF(ISTEXT({message}),{message},"{NOT_RUNNING}")'
     style = writer.WRAPPED | {"font_color": "#B00020", "font_size": 9}
     sheet.raw.merge_range(row, 0, row + 2, last, "", sheet.book.format(style))
-    formula = f'=IF(ISERROR({error}),IFERROR({message},"{NOT_RUNNING}"),IF(ISERROR(B5),C5&"",""))'
+    formula = f'=IF(ISERROR({error}),{cause},IF(ISERROR(B5),C5&"",""))'
     sheet.formula(row, 0, formula, "", style)

@@ -32,6 +32,7 @@ from xl_logreg.charts.style import (
 from xl_logreg.charts.view import View
 from xl_logreg.core import Array
 from xl_logreg.core.objective import probabilities
+from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.table.labels import label_text
 from xl_logreg.table.spelling import date_text
 
@@ -80,6 +81,8 @@ def _subtitle(view: View, accuracy: float, has_points: bool) -> str:
 
 def _span(view: View, name: str, axis: Axis) -> Array:
     values = view.scored.sample.values[name]
+    if np.abs(values).max() > 1e150:
+        raise LogRegError(f"{shorten(name)} has values too large to draw. Rescale it.")
     margin = 0.05 * (values.max() - values.min())
     axis.set_label_text(wrapped(name, 50))
     if name in view.scored.sample.dates:

@@ -103,6 +103,6 @@ def _unit_rows(x: Array) -> Array:
     """Scaled by medians, so that one wild value cannot press the others into a tie."""
     centred = x - np.median(x, axis=0)
     centred /= [np.median(np.abs(column[column != 0])) for column in centred.T]
-    rows = np.hstack([np.ones((len(x), 1)), centred])
+    rows = np.hstack([np.ones((len(x), 1)), np.nan_to_num(centred, copy=False)])
     rows /= np.abs(rows).max(axis=1, keepdims=True)
     return rows

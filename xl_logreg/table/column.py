@@ -171,7 +171,8 @@ def from_cells(name: str, first_row: int, cells: Array, mark: str | None) -> Col
     else:
         plain = np.fromiter(map(_PLAIN_TYPES.__contains__, map(type, cells)), bool, len(cells))
     try:
-        numbers[plain] = cells[plain]
+        rows = slice(None) if types <= _PLAIN_TYPES else plain  # a mask would copy the objects
+        numbers[rows] = cells[rows]
         if int in types:
             plain &= ~((numbers >= COM_ERRORS.start) & (numbers < COM_ERRORS.stop))
         others = cells[~plain].tolist()

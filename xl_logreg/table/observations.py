@@ -53,7 +53,7 @@ class Observations(NamedTuple):
                 gaps = [*gaps, (column.name, np.isnan(column.as_numbers()))]
         if codes is not None and not outcome.complete:
             gaps = [*gaps, (outcome.name, codes == MISSING)]
-        if codes is not None and not gaps and height:
+        if codes is not None and not gaps:
             return Used(codes, None, None, height, 0, [])
 
         incomplete = np.logical_or.reduce([np.zeros(height, bool), *(gap for _, gap in gaps)])
@@ -140,6 +140,8 @@ def read_observations(
 
     tables = read_tables(sources, headers, predictors)
     table = tables["x"]
+    if not table.height:
+        raise LogRegError("x and y have no rows of data. Select the cells that hold them.")
     if headers is None and table.top.header is not None:
         _refuse_shifted(tables["y"].columns[0])
     extra = {role: own.columns[0] for role, own in tables.items() if role not in ("x", "y")}
