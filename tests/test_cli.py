@@ -3,6 +3,7 @@ import io
 import runpy
 from contextlib import chdir, redirect_stderr
 from pathlib import Path
+from unittest.mock import Mock
 
 import openpyxl
 import pandas as pd
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 from tests.support.cells import X, Y
 from tests.support.strategies import odd_tables, option_pairs
+from xl_logreg import LogRegError, cli
 from xl_logreg.books import writer
 from xl_logreg.cli import main
 from xl_logreg.resources import SAMPLES
@@ -119,3 +121,44 @@ def test_no_table_gets_an_unexpected_fault(table, options, command):
         status = main([command, "odd.csv", "--force", *(f for f in flags if "interval" not in f)])
     assert "Unexpected" not in errors.getvalue()
     assert status == bool(errors.getvalue())
+
+
+def test_three_classes_from_one_of_several_sheets(folder, capsys):
+    data = pd.read_csv(SAMPLES / "penguins.csv")[["body_mass_g", "year", "species"]]
+    data = data.assign(body_mass_g=data["body_mass_g"] * 1e9, Comment=None)
+    with pd.ExcelWriter(folder / "p.xlsx", "openpyxl") as file:
+        for name in ("First", "Second"):
+            data.to_excel(file, sheet_name=name, index=False, startrow=2)
+    assert main(["workbook", "p.xlsx"]) == 0
+    assert capsys.readouterr().out.startswith("Sheet: First\nOutcome: species")
+    rows = list(openpyxl.load_workbook("p.xlsm", data_only=True)["Fit"].values)
+    header = [cell for cell in rows[0][1:] if cell]
+    assert header[-4:] == ["P(Adelie)", "P(Chinstrap)", "P(Gentoo)", "Prediction"]
+    assert sum(next(row for row in rows if row[0] == "Probability")[1:4]) == pytest.approx(1)
+    assert "missing in rows 5, 273" in str(rows)  # the sheet's rows, not the file's
+
+
+def test_a_file_that_appears_meanwhile_is_not_replaced(folder):
+    with pytest.raises(LogRegError, match="exists"):
+        writer.save(folder / "t.csv", b"")
+
+
+def test_without_a_host_install_says_so(monkeypatch, capsys):
+    for host in cli.HOSTS.values():
+        monkeypatch.setattr(host, "is_present", lambda: False)
+    assert main(["install"]) == 1
+    assert "Neither Excel nor LibreOffice" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "expected"),
+    [
+        (KeyboardInterrupt, 130, ""),
+        (MemoryError, 1, "not enough memory"),
+        (KeyError, 1, "report it"),
+    ],
+)
+def test_no_interruption_shows_a_traceback(monkeypatch, capsys, error, status, expected):
+    monkeypatch.setattr(cli, "read_file", Mock(side_effect=error))
+    assert main(["workbook"]) == status
+    assert expected in capsys.readouterr().err

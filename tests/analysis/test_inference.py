@@ -211,3 +211,9 @@ def test_a_penalty_leaves_out_p_values_and_says_why(function):
 def test_a_redundant_column_has_no_test():
     for function in (lr.summary, lr.anova, lr.effects):
         assert function(np.c_[X, X], Y)["p"].isna().tolist()[-2:] == [False, True]
+
+
+def test_the_profile_of_an_intercept_alone():
+    row = lr.summary([1] * 8, Y, interval="profile").iloc[0]
+    limits = row.iloc[-2:].to_numpy() / (1 + row.iloc[-2:].to_numpy())
+    assert -8 * np.log(4 * limits * (1 - limits)) == close([chi2.ppf(0.95, 1)] * 2)

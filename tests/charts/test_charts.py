@@ -110,3 +110,21 @@ def test_the_other_charts_draw_their_tables(penguins):
     )
     ratios = charts.odds_ratios(x, y).axes[0].lines[0].get_xdata()
     assert np.log(ratios) == close(lr.summary(x, y)["Coefficient"].iloc[1:] * [1, 1, 800])
+
+
+def test_long_names_keep_the_part_that_differs():
+    names = [f"Average monthly spend on the product line number {n} last year" for n in (3, 4)]
+    shown = texts(charts.odds_ratios(dict(zip(names, (X, np.roll(X, 3)), strict=True)), Y))
+    assert "number 3" in shown and "number 4" in shown
+
+
+def test_what_cannot_be_drawn_is_refused():
+    x, y = {"Dose": X * 2, "Site": list("abcdefgh" * 2)}, Y + Y[::-1]
+    with pytest.raises(lr.LogRegError, match="too many curves"):
+        charts.boundary(lr.fit(x, y), x, y, axes="Dose; Site")
+    with pytest.raises(lr.LogRegError, match="too large to draw"):
+        drawn(np.multiply(X, 1e200), Y)
+
+
+def test_rows_of_one_class_get_no_band():
+    assert "band" not in texts(charts.boundary(lr.fit(X, Y), X, [1] * 8))

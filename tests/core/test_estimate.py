@@ -106,6 +106,12 @@ def test_tall_data_gets_the_exact_answer_whatever_the_sample_misses(twist):
     assert lr.prob(lr.fit(given_x, y), given_x) == close(expected, 1e-8)
 
 
+@pytest.mark.parametrize("rows", [1500, 12_000])
+def test_wide_data_get_the_exact_answer(rows):
+    x, y = simulated(rows, 70, 8)
+    assert lr.fit(x, y).matrix[0] == close(statsmodels_fit(x, y), 1e-9)
+
+
 @pytest.mark.parametrize("rows", [150, 12_000])
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("l1_ratio", [0, 0.5, 1])

@@ -122,3 +122,19 @@ def test_workbooks(tmp_path):
         fit(path, sheet="broken")
     with pytest.raises(lr.LogRegError, match="Use one of Sheet, Data, Broken"):
         fit(path, sheet="other")
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "expected"),
+    [
+        (b"\xd0\xcf\x11\xe0", {}, "old or encrypted workbook"),
+        (b"\xff,1", {"encoding": "utf-8"}, "not readable text"),
+        (b'a,b\n1,"' + b"1,2\n" * 50_000, {}, "quotation mark"),
+        (b"1," * 17_000, {}, "16,384 columns"),
+    ],
+    ids=range(4),
+)
+def test_unreadable_files(tmp_path, content, options, expected):
+    (path := tmp_path / "table.csv").write_bytes(content)
+    with pytest.raises(lr.LogRegError, match=expected):
+        read_file(path, **options)

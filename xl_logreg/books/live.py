@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_range_abs, xl_rowcol_to_cell
 
-from xl_logreg.analysis.block import write_block
 from xl_logreg.analysis.fitting import Fitted
 from xl_logreg.analysis.results import Grid
 from xl_logreg.analysis.scoring import score_sample
@@ -42,16 +41,15 @@ class Results:
 
 @np.errstate(all="ignore")
 def add_live_sheet(book: Book, name: str, job: Job, fitted: Fitted, caption: str) -> Results:
-    sheet, block = book.add_sheet(name), write_block(fitted.model)
-    chart_column = len(block[0]) + 1
+    sheet, chart_column = book.add_sheet(name), len(fitted.model.labels) + 2
     x, y = _put_data(sheet, fitted, chart_column + 1)
     settings: dict[str, object] = {"threshold": 0.5} if len(fitted.model.labels) == 2 else {}
     settings |= {"lambda": 0.0, **job.settings}
     if "headers" in settings:
         settings["headers"] = True  # the sheet has a header row, whether or not the file had
-    live = _Formulas(
-        sheet, {"x": x, "y": y, "model": block}, [list(item) for item in settings.items()]
-    )
+    ranges = {"x": x, "y": y}
+    live = _Formulas(sheet, ranges, [list(item) for item in settings.items()])
+    block = ranges["model"] = live.evaluate("LOGREG_FIT")[1]
 
     widths = [
         writer.pixels([row[0] for row in block] + ["Probability of the event"], 160),

@@ -158,7 +158,7 @@ def make_basis(
     if ridge is not None:
         prior = frame.transform[1:] * np.sqrt(ridge)[:, None]
         gram += prior.T @ prior
-    if not _well_apart(gram):
+    if not well_apart(gram):
         return _disentangle(basis, height, prior)
     return Stored(frame, part, gram) if sample is None else basis
 
@@ -170,19 +170,18 @@ def _centred(x: Array, centre: Array) -> Array:
     return block
 
 
-def _well_apart(gram: Array) -> bool:
-    factor = factorise(gram)
-    return (
-        factor is not None
-        and min((factor.diagonal() ** 2 / gram.diagonal()).tolist()) > WELL_APART**2
-    )
+def well_apart(gram: Array | None, share: float = WELL_APART) -> bool:
+    """Whether each column keeps this share of its length once those before it are taken out."""
+    if gram is None or (factor := factorise(gram)) is None:
+        return False
+    return min((factor.diagonal() ** 2 / gram.diagonal()).tolist()) > share**2
 
 
 def _disentangle(basis: Basis, height: int, prior: Array) -> Basis:
     """Leave out each column that those before it determine, and whiten the rest if need be."""
     frame = basis.frame
     blocks = row_blocks(height, prior.shape[1])
-    if isinstance(basis, Streamed) and _well_apart(
+    if isinstance(basis, Streamed) and well_apart(
         sum((z @ z.T for z in map(basis.block, blocks)), prior.T @ prior)
     ):
         return basis
@@ -199,7 +198,7 @@ def _disentangle(basis: Basis, height: int, prior: Array) -> Basis:
         frame.redundant | redundant,
     )
     triangle = _triangle(triangle[:, independent])
-    apart = _well_apart(triangle.T @ triangle)
+    apart = well_apart(triangle.T @ triangle)
     if apart and isinstance(basis, Streamed):
         return Streamed(frame, basis.x)
     working = basis.block(slice(None))[independent]

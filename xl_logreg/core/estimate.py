@@ -1,12 +1,13 @@
 """One fit from start to finish: basis, starting point, solver, and what to do about separation."""
 
+from dataclasses import replace
 from math import isfinite, log
 from typing import NamedTuple
 
 import numpy as np
 
 from xl_logreg.core import Array
-from xl_logreg.core.basis import Basis, Stored, Streamed, make_basis
+from xl_logreg.core.basis import Basis, Stored, Streamed, make_basis, well_apart
 from xl_logreg.core.cholesky import solve
 from xl_logreg.core.objective import Likelihood, Objective, with_firth
 from xl_logreg.core.penalty import Penalty
@@ -15,6 +16,7 @@ from xl_logreg.core.solver import APPROXIMATE, Solution, minimise
 from xl_logreg.errors import LogRegError
 
 PATIENCE = 25  # Newton steps before asking whether there is an estimate to find
+WIDE = 4  # a Hessian that costs this many gradients is worth putting off
 ROUGH = 1e-3  # the tolerance for a starting point
 
 
@@ -77,22 +79,26 @@ def estimate(
         drop=penalty is None or not penalty.lasso.any(),
     )
     likelihood = Likelihood.of(basis, problem.y, problem.weights, problem.classes)
+    cost = _hessian_cost(likelihood)
     if guess is not None:
         start = _Start(basis.frame.from_user(guess).ravel())
     elif sample is not None:
         start = _start_from_sample(problem, basis, sample, penalty)
     elif penalty is None and (line := _discriminant(problem, basis)) is not None:
-        start = _Start(line)
+        start = line if cost > WIDE else _Start(line.coefficients)
     else:
         start = _Start(_intercepts_only(problem, basis))
-    cost = _hessian_cost(likelihood)
 
     if penalty is not None:
         solution = penalty.minimise(likelihood, basis.frame, *start[:2], hessian_cost=cost)
         return _finish(likelihood, solution, "penalised", [])
 
+    # Single precision halves a wide Hessian's cost. It only steers, but could hide separation.
+    is_wide = problem.classes == 2 and cost > WIDE
+    is_safe = is_wide and start.overlap_proved and well_apart(start.hessian, 0.03)
+    steering = replace(likelihood, precision=np.float32) if is_safe else likelihood
     solution = minimise(
-        likelihood, start.coefficients, hessian=start.hessian, hessian_cost=cost, max_steps=PATIENCE
+        steering, start.coefficients, hessian=start.hessian, hessian_cost=cost, max_steps=PATIENCE
     )
     separating = []
     if not (start.overlap_proved or overlap_is_proved(likelihood, solution)):
@@ -138,7 +144,7 @@ def _intercepts_only(problem: Problem, basis: Basis) -> Array:
     return null.ravel()
 
 
-def _discriminant(problem: Problem, basis: Basis) -> Array | None:
+def _discriminant(problem: Problem, basis: Basis) -> _Start | None:
     """Fisher's line, by least squares. It is nearly free, and saves about two Newton steps."""
     if (
         problem.classes > 2
@@ -154,9 +160,12 @@ def _discriminant(problem: Problem, basis: Basis) -> Array | None:
     others = len(problem.y) - events
     high, low = explained / events, (events - explained) / others
     line[0] -= (high + low) / 2
-    line *= len(problem.y) ** 2 / (events * others * max(1 - high + low, 0.1))
+    curvature = events * others / len(problem.y) ** 2 * max(1 - high + low, 0.1)
+    line /= curvature
     line[0] += log(events / others)
-    return line if max(map(abs, line.tolist())) < 8 else None  # a steeper one is a poor start
+    if max(map(abs, line.tolist())) > 8:  # too steep to be a safe start
+        return None
+    return _Start(line, curvature * basis.gram)
 
 
 def _sample(problem: Problem) -> Array | None:

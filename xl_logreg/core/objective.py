@@ -68,6 +68,7 @@ class Likelihood:
     shape: tuple[int, ...]
     height: int
     blocks: list[tuple[slice, Array, Array | None]]  # rows, targets, weights
+    precision: type = np.float64  # of the Hessian
 
     @classmethod
     def of(cls, basis: Basis, y: Array, weights: Array | None, classes: int) -> "Likelihood":
@@ -95,14 +96,17 @@ class Likelihood:
                 cost += np.add.reduce(loss)
                 gradient += sums
             if with_hessian:
-                part = _information(self.basis.block(rows), curvature, weights)
+                block = self.basis.block(rows).astype(self.precision, copy=False)
+                part = _information(block, curvature, weights).astype(float, copy=False)
                 hessian = part if hessian is None else np.add(hessian, part, out=hessian)
         return Point(cost, self.basis.from_native(gradient).ravel(), hessian)
 
 
 def _information(block: Array, curvature: Array, weights: Array | None) -> Array:
     if curvature.ndim == 1:
-        scaled: Array = block * np.sqrt(curvature if weights is None else curvature * weights)
+        scaled: Array = block * np.sqrt(
+            curvature if weights is None else curvature * weights, dtype=block.dtype
+        )
         return scaled.dot(scaled.T)  # type: ignore[no-any-return]
     width = len(block)
     if weights is not None:
