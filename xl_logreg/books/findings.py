@@ -101,7 +101,7 @@ def _quality(analysis: Analysis) -> list[str]:
         f"commonest class gets {baseline:.1%}."
     ]
     if accuracy < baseline + 0.005:
-        sentences[0] += " At this threshold the model is no better than that guess."
+        sentences[0] += " At this threshold the model is little or no better than that guess."
     if np.isfinite(area):
         sentences.append(
             f"Its held-out AUC is {area:.2f}: 0.5 would rank rows at random, and 1 perfectly."
@@ -124,7 +124,8 @@ def _importance(analysis: Analysis) -> list[str]:
 
 def _association(analysis: Analysis, name: str) -> str:
     sample = analysis.fitted.sample
-    design, event = sample.design, label_text(sample.classes[1])
+    design, label = sample.design, sample.classes[1]
+    event = f'"{label}"' if isinstance(label, str) else f"{sample.outcome} = {label_text(label)}"
     order = [
         (own, level)
         for own, levels in design.levels.items()
@@ -153,7 +154,7 @@ def _association(analysis: Analysis, name: str) -> str:
     p = analysis.tests["p"][name] if "p" in analysis.tests else 0
     doubt = " This could well be chance." if p > 0.05 else ""
     return (
-        f'{name}: {change} goes with a chance of "{event}" that is {abs(100 * size):.1f} '
+        f"{name}: {change} goes with a chance of {event} that is {abs(100 * size):.1f} "
         f"percentage points {'higher' if size > 0 else 'lower'} on average, with the other "
         f"predictors unchanged.{doubt}"
     )

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from xl_logreg.analysis.evaluation import calibration_of, confusion_of, lift_of, metrics_of
 from xl_logreg.analysis.inference import log_odds_summary, stats_of, with_odds_ratios
 from xl_logreg.analysis.results import NOT_AVAILABLE
+from xl_logreg.analysis.terms import INTERCEPT
 from xl_logreg.books import writer
 from xl_logreg.books.calculator import add_calculator
 from xl_logreg.books.findings import Analysis, findings
@@ -24,7 +25,7 @@ from xl_logreg.errors import shorten
 from xl_logreg.sheet.call import table_cells
 from xl_logreg.sheet.catalogue import FUNCTIONS
 
-_TEXT_WIDTH, _NUMBER_WIDTH = 860, 118
+_TEXT_WIDTH, _NUMBER_WIDTH = 860, 136
 _COUNTS = (
     "Rows",
     "Observations",
@@ -72,7 +73,10 @@ def _add_summary(book: Book, analysis: Analysis) -> None:
 
 
 def _predictor_tables(analysis: Analysis, summary: pd.DataFrame) -> Tables:
-    tables = {"Coefficients and odds ratios": ("LOGREG_SUMMARY", with_odds_ratios(summary))}
+    ratios = with_odds_ratios(summary)
+    is_intercept = ratios.index.get_level_values("Term") == INTERCEPT
+    ratios.loc[is_intercept, "Odds ratio":] = np.nan  # it is no ratio, and often astronomical
+    tables = {"Coefficients and odds ratios": ("LOGREG_SUMMARY", ratios)}
     if analysis.is_binary:
         tables["Average effects on the probability"] = ("LOGREG_EFFECTS", analysis.effects)
         tables["What each predictor adds"] = ("LOGREG_ANOVA", analysis.tests)

@@ -54,7 +54,7 @@ def install() -> str:
         result = _unopkg("add", "--force", str(path))
     if result.returncode:
         raise LogRegError(f"unopkg could not add the extension. {_RETRY}\n{result.stderr.strip()}")
-    return "Installed the Calc extension. Restart LibreOffice to get the LogReg menu."
+    return "Installed the Calc extension. Start LibreOffice from the desktop to get its menu."
 
 
 def uninstall() -> str:

@@ -174,7 +174,8 @@ def well_apart(gram: Array | None, share: float = WELL_APART) -> bool:
     """Whether each column keeps this share of its length once those before it are taken out."""
     if gram is None or (factor := factorise(gram)) is None:
         return False
-    return min((factor.diagonal() ** 2 / gram.diagonal()).tolist()) > share**2
+    shares: list[float] = (factor.diagonal() ** 2 / gram.diagonal()).tolist()
+    return min(shares) > share**2
 
 
 def _disentangle(basis: Basis, height: int, prior: Array) -> Basis:

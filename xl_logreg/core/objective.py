@@ -96,7 +96,7 @@ class Likelihood:
                 cost += np.add.reduce(loss)
                 gradient += sums
             if with_hessian:
-                block = self.basis.block(rows).astype(self.precision, copy=False)
+                block: Array = self.basis.block(rows).astype(self.precision, copy=False)
                 part = _information(block, curvature, weights).astype(float, copy=False)
                 hessian = part if hessian is None else np.add(hessian, part, out=hessian)
         return Point(cost, self.basis.from_native(gradient).ravel(), hessian)

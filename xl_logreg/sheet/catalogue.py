@@ -177,7 +177,10 @@ FUNCTIONS = {
             "Accuracy and its baseline, precision, recall, specificity, F1, MCC, AUC, KS, Brier "
             "score, log loss and the best threshold.",
             f"{_SCORED}, 0.3",
-            "AUC is the chance that an event outranks a non-event: 0.5 is guessing, 1 is perfect.",
+            "AUC is the chance that an event outranks a non-event: 0.5 is guessing, 1 is perfect. "
+            "Precision is the share of predicted events that are real, recall the share of events "
+            "found, and specificity that of non-events. F1, MCC and KS are best at 1; the Brier "
+            "score and log loss at 0.",
         ),
         Function(
             evaluation.confusion,

@@ -12,16 +12,22 @@ from .document import FORMULAS, resolve
 from .selection import calls
 
 _MAY_BE_REFERENCE = re.compile(r"(INDEX|OFFSET|INDIRECT|[XVH]?LOOKUP|IF\w*|CHOOSE|SWITCH)\(")
-_ONE_RECALCULATION = 0.05  # seconds: nobody edits a cell between two calls this close
-_recent: dict[tuple[str, str, int], tuple[float, set[str]]] = {}
+# A scan of many formulas is kept while calls follow too closely, in seconds, for anyone to edit.
+_MANY, _ONE_RECALCULATION = 30, 0.05
+_scans: dict[tuple[str, str, int], set[str]] = {}
+_last_call = 0.0
 
 
 def restore_blanks(document: Any, function: str, values: list[Any], required: int) -> list[Any]:
+    global _last_call
+    if time.monotonic() - _last_call > _ONE_RECALCULATION:
+        _scans.clear()
+    _last_call = time.monotonic()
     for position, value in enumerate(values):
         follows_lambda = position > required and str(values[position - 1]).lower() == "lambda"
         if value not in (0.0, ((0.0,),)) or follows_lambda:  # where 0 and blank mean the same
             continue
-        found = _sources(document, function, position)
+        found, _last_call = _sources(document, function, position), time.monotonic()
         if found == {"blank"}:
             values[position] = None
         elif "blank" in found or "unknown" in found:
@@ -33,21 +39,20 @@ def restore_blanks(document: Any, function: str, values: list[Any], required: in
 
 
 def _sources(document: Any, function: str, position: int) -> set[str]:
-    key, started = (document.RuntimeUID, function, position), time.monotonic()
-    until, found = _recent.get(key, (0.0, set()))
-    is_dear = started < until
-    if not is_dear:
-        found = {
-            _source(document, sheet, arguments[position])
-            for sheet in document.Sheets
-            for cells in sheet.queryContentCells(FORMULAS)
-            for formula in {formula for row in cells.FormulaArray for formula in row}
-            if function in formula.upper()
-            for arguments in calls(formula, function)
-            if len(arguments) > position
-        } - {"other"}
-        is_dear = time.monotonic() - started > _ONE_RECALCULATION
-    _recent[key] = (time.monotonic() + _ONE_RECALCULATION if is_dear else 0.0, found)
+    key = document.RuntimeUID, function, position
+    if key in _scans:
+        return _scans[key]
+    texts = [
+        (sheet, arguments[position])
+        for sheet in document.Sheets
+        for cells in sheet.queryContentCells(FORMULAS)
+        for formula in {text for row in cells.FormulaArray for text in row if function in text}
+        for arguments in calls(formula, function)
+        if len(arguments) > position
+    ]
+    found = {_source(document, *text) for text in texts} - {"other"}
+    if len(texts) > _MANY:
+        _scans[key] = found
     return found
 
 
