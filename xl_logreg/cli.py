@@ -123,13 +123,9 @@ def _job(path: Path, arguments: argparse.Namespace, defaults: dict[str, object])
 def _as_cell(name: str, text: str) -> object:
     """A number or a switch goes into the workbook's settings as one, and anything else as typed."""
     value = getattr(read_options({name: text}, [name]), keyword(name))
-    return (
-        text
-        if not isinstance(value, int | float)
-        else value
-        if isinstance(value, bool)
-        else float(value)
-    )
+    if isinstance(value, bool):
+        return value
+    return float(value) if isinstance(value, int | float) else text
 
 
 def _destination(arguments: argparse.Namespace, ending: str) -> Path:

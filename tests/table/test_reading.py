@@ -132,7 +132,7 @@ def test_a_date_is_its_serial_number_in_cells_and_frames():
         days.dt.tz_localize("Asia/Tokyo"),
         days.to_numpy(),
         days.astype(str),
-        list(days.to_numpy()),
+        list(days.to_numpy("datetime64[ns]")),
     ):
         assert list(lr.fit(x, Y).coefficients) == close(expected)
 

@@ -171,6 +171,8 @@ def _cell_columns(
         packed = b"".join(starmap(struct.Struct(f"{width}d").pack, rows))
     except (struct.error, TypeError, OverflowError):
         packed = b""
+    if packed and any(isinstance(cell, np.datetime64 | np.timedelta64) for cell in rows[0]):
+        packed = b""  # these packed as nanoseconds
     matrix = np.frombuffer(packed).reshape(-1, width)
     if packed and not ((matrix >= COM_ERRORS.start) & (matrix < COM_ERRORS.stop)).any():
         return _numeric_columns(matrix, first_row, [kind_of(cell) for cell in rows[0]])
