@@ -105,3 +105,12 @@ def test_the_verdict_equals_a_linear_programmes(seed, rows, columns, values, cla
         assert "separated" in str(error)
         verdict = False
     assert verdict == overlaps(x, y, classes)
+
+
+def test_a_hundred_thousand_separated_rows_solve_firths_equations():
+    x = np.random.default_rng(0).normal(size=(100_000, 5))
+    y = x[:, 0] + x[:, 1] > 0
+    p = lr.prob(lr.fit(x, y), x)
+    axes = np.linalg.qr(np.c_[np.ones(len(x)), x] * np.sqrt(p * (1 - p))[:, None])[0]
+    residuals = y - p + np.square(axes).sum(axis=1) * (0.5 - p)
+    assert np.abs(residuals @ x).max() < 1e-7

@@ -205,12 +205,17 @@ def _disentangle(basis: Basis, height: int, prior: Array) -> Basis:
     working = basis.block(slice(None))[independent]
     if apart:
         return Stored(frame, working)
-    whitening = solve_triangular(triangle / triangle[0, 0], np.eye(len(triangle)))
-    working = whitening.T @ working
-    # Under a penalty a whitened column may be all but empty, and must not be blown up.
-    spread = np.maximum(np.abs(working).max(axis=1), 1)
-    transform = frame.transform @ whitening / spread
-    return Stored(replace(frame, transform=transform), working / spread[:, None])
+    return whitened(Stored(frame, working), triangle / triangle[0, 0], bounded=True)
+
+
+def whitened(basis: Basis, triangle: Array, *, bounded: bool = False) -> Stored:
+    """In coordinates `triangle @ coefficients`, where its cross products become the identity."""
+    whitening = solve_triangular(triangle, np.eye(len(triangle)))
+    working = whitening.T @ basis.block(slice(None))
+    if bounded:  # only ever down: under a penalty, a whitened column may be all but empty
+        spread = np.maximum(np.abs(working).max(axis=1), 1)
+        whitening, working = whitening / spread, working / spread[:, None]
+    return Stored(replace(basis.frame, transform=basis.frame.transform @ whitening), working)
 
 
 def _triangle(matrix: Array) -> Array:

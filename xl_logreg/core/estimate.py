@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_logreg.core import Array
-from xl_logreg.core.basis import Basis, Stored, Streamed, make_basis, well_apart
-from xl_logreg.core.cholesky import solve
+from xl_logreg.core.basis import Basis, Stored, Streamed, make_basis, well_apart, whitened
+from xl_logreg.core.cholesky import factorise, solve
 from xl_logreg.core.objective import Likelihood, Objective, with_firth
 from xl_logreg.core.penalty import Penalty
 from xl_logreg.core.separation import overlap_is_proved, separating_columns
@@ -109,11 +109,28 @@ def estimate(
         raise SeparatedError(separating)
     if separating or method == "firth":
         begin = _intercepts_only(problem, basis) if separating else solution.coefficients
-        solution = minimise(with_firth(likelihood), begin, hessian_cost=APPROXIMATE, max_steps=2000)
+        likelihood, solution = _firth(likelihood, begin)
         return _finish(likelihood, solution, "firth", separating)
     if not solution.converged:
         solution = minimise(likelihood, solution.coefficients)
     return _finish(likelihood, solution, "mle", [])
+
+
+def _firth(likelihood: Likelihood, start: Array) -> tuple[Likelihood, Solution]:
+    """With many separated rows, only the few at the boundary carry information. Its determinant
+    then drowns in rounding, unless the fit is finished in coordinates that suit those rows.
+    """
+    solution = minimise(with_firth(likelihood), start, hessian_cost=APPROXIMATE)
+    information = likelihood(solution.coefficients, True).hessian
+    assert information is not None
+    triangle = factorise(information)
+    if triangle is None or (solution.converged and well_apart(information)):
+        return likelihood, solution
+    likelihood = replace(likelihood, basis=whitened(likelihood.basis, triangle))
+    start = triangle @ solution.coefficients
+    return likelihood, minimise(
+        with_firth(likelihood), start, hessian_cost=APPROXIMATE, max_steps=2000
+    )
 
 
 def _finish(likelihood: Likelihood, solution: Solution, method: str, found: list[int]) -> Estimate:

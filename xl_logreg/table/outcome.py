@@ -49,7 +49,7 @@ def check_classes(column: Column, codes: Array, used: Used, classes: list[Label]
         or (len(classes) > MOST_ARBITRARY_CODES and not numbered)
     ):
         refuse(
-            int(np.argmax(numbers % 1)),
+            int(np.argmax(numbers % 1 > 0)),
             f"is one of {len(classes):,} different numbers: a measurement, not classes. Use an "
             'outcome such as 0/1, check that x and y are not swapped, or give "trials" for counts.',
         )
