@@ -7,7 +7,7 @@ from pathlib import Path
 WINE = "/usr/lib/wine/wine64"
 
 
-def windows_python(folder, *arguments, cwd, timeout=600):
+def windows_python(folder, *arguments, cwd, timeout=840):
     environment = {
         name: value
         for name, value in os.environ.items()
