@@ -26,8 +26,10 @@ def chart_picture(found: selection.Job) -> bytes:
         model = as_model(found.model)
     except LogRegError:
         fitted = job.fit()
-        return png(boundary_of(score_sample(fitted.model, fitted.sample), job.options))
-    return png(boundary_of(score(model, job.x, job.y, job.options), job.options))
+        scored = score_sample(fitted.model, fitted.sample)
+    else:
+        scored = score(model, job.x, job.y, job.options)
+    return png(boundary_of(scored, job.options))
 
 
 def write_report(found: selection.Job, document: str) -> Path:

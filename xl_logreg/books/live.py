@@ -9,7 +9,7 @@ from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_range_abs, xl
 
 from xl_logreg.analysis.fitting import Fitted
 from xl_logreg.analysis.results import Grid
-from xl_logreg.analysis.scoring import score_sample
+from xl_logreg.analysis.scoring import probability_name, score_sample
 from xl_logreg.books import writer
 from xl_logreg.books.cases import put_case, typical_case
 from xl_logreg.books.job import Job
@@ -49,7 +49,8 @@ def add_live_sheet(book: Book, name: str, job: Job, fitted: Fitted, caption: str
         settings["headers"] = True  # the sheet has a header row, whether or not the file had
     ranges = {"x": x, "y": y}
     live = _Formulas(sheet, ranges, [list(item) for item in settings.items()])
-    block = ranges["model"] = live.evaluate("LOGREG_FIT")[1]
+    fit_formula, block = live.evaluate("LOGREG_FIT")
+    ranges["model"] = block
 
     widths = [
         writer.pixels([row[0] for row in block] + ["Probability of the event"], 160),
@@ -71,13 +72,10 @@ def add_live_sheet(book: Book, name: str, job: Job, fitted: Fitted, caption: str
     row = _put_trial(live, row + 1, fitted, widths)
     if any(writer.lines(cells[-1], widths[-1]) > 1 for cells in block):
         row = max(row, _CHART_BOTTOM - 2)  # a long note runs on below the chart
-    _put_model(live, row + 1, block, widths)
+    _put_model(live, row + 1, fit_formula, block, widths)
     _put_status(sheet, 6, row + 2, last)
-    for offset, function in enumerate(["LOGREG_PROB", "LOGREG_PREDICT"]):
-        column = (
-            chart_column + len(x[0]) + 3 + offset * (len(block[0]) - 1 if len(block[0]) > 3 else 1)
-        )
-        live.per_row(column, function, PERCENT | RIGHT if not offset else RIGHT)
+    column = live.per_row(chart_column + len(x[0]) + 3, "LOGREG_PROB", PERCENT | RIGHT)
+    live.per_row(column, "LOGREG_PREDICT", RIGHT)
 
     button = {"macro": BUTTON_MACRO, "caption": "Redraw chart", "width": 130, "height": 28}
     sheet.raw.insert_button(1, chart_column, button | {"y_offset": 4})
@@ -165,7 +163,8 @@ class _Formulas:
             self.sheet.put(row, column, value, style)
         return grid[0][0]
 
-    def per_row(self, column: int, function: str, style: Style) -> None:
+    def per_row(self, column: int, function: str, style: Style) -> int:
+        """Gives the first free column to its right."""
         formula, grid = self.evaluate(function)
         grid += [[""] * len(grid[0])] * min(SPARE_PREDICTIONS, SHEET_ROWS - len(grid))
         self.spill(0, column, formula, grid, writer.RESULT_HEADER)
@@ -175,6 +174,7 @@ class _Formulas:
             self.sheet.put_column(1, column + offset, cells, style)
             if offset:
                 self.sheet.put(0, column + offset, name, writer.RESULT_HEADER)
+        return column + len(grid[0])
 
 
 def _put_settings(sheet: Sheet, top: int, settings: Mapping[str, object], last: int) -> int:
@@ -197,8 +197,8 @@ def _put_trial(live: _Formulas, top: int, fitted: Fitted, widths: Sequence[int])
     _define(sheet, "NewCase", "!" + xl_range_abs(top + 1, 0, row - 1, 1))
     grid: Grid = [list(item) for item in case.items()]
     if len(classes) > 2:
-        for column, name in enumerate(live.evaluate("LOGREG_PROB")[1][0], 1):
-            sheet.put(row, column, name, NOTE | RIGHT)
+        for label in range(len(classes)):
+            sheet.put(row, label + 1, probability_name(fitted.model, label), NOTE | RIGHT)
         row += 1
     live.single(
         row,
@@ -211,10 +211,9 @@ def _put_trial(live: _Formulas, top: int, fitted: Fitted, widths: Sequence[int])
     return row + 2
 
 
-def _put_model(live: _Formulas, top: int, block: Grid, widths: Sequence[int]) -> None:
+def _put_model(live: _Formulas, top: int, formula: str, block: Grid, widths: Sequence[int]) -> None:
     sheet, last = live.sheet, len(widths) - 1
     sheet.section(top, "Model", 0, last)
-    formula = f"=LOGREG_FIT(Predictors,Outcome,{SETTINGS})"
     live.spill(top + 1, 0, formula, block, HEADER)
     for row, cells in enumerate([*block, *[[None] * len(widths)] * 60], top + 1):
         for column, value in enumerate(cells):

@@ -11,7 +11,7 @@ import numpy as np
 from xl_logreg.core import Array
 from xl_logreg.core.basis import Frame, row_blocks
 from xl_logreg.core.objective import Objective, along, with_quadratic
-from xl_logreg.core.solver import Solution, minimise
+from xl_logreg.core.solver import TOLERANCE, Solution, minimise
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Penalty:
         start: Array,
         hessian: Array | None = None,
         hessian_cost: float = 0,
-        tolerance: float = 1e-10,
+        tolerance: float = TOLERANCE,
     ) -> Solution:
         """Takes and gives working coefficients and the Hessian of the unpenalised objective."""
         slopes = frame.transform[1:]
