@@ -1,11 +1,49 @@
 """The one exception that users see, and the wording that its messages share."""
 
-from collections.abc import Iterable, Sequence
+import json
+import keyword
+import os
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
+from typing import Literal
+
+Host = Literal["python", "cells", "command"]
+_host: ContextVar[Host] = ContextVar("host", default="python")
 
 
 class LogRegError(ValueError):
     """Input that cannot give a right answer. The text names the place, the cause and the remedy."""
+
+
+@contextmanager
+def speaking(host: Host) -> Iterator[None]:
+    """Within it, `setting` spells options as this host takes them."""
+    token = _host.set(host)
+    try:
+        yield
+    finally:
+        _host.reset(token)
+
+
+def setting(name: str, value: str | float | bool) -> str:
+    """An option with its value, ready to paste into the formula, command or call at hand."""
+    host = _host.get()
+    if not isinstance(value, str):
+        text = f"{value:.10g}" if not isinstance(value, bool) else str(value)
+        text = text if host == "python" else text.upper()
+    elif host == "cells":
+        text = '"' + value.replace('"', '""') + '"'
+    elif host == "python":
+        text = json.dumps(value, ensure_ascii=False)
+    else:  # every shell takes double quotes, but only Windows keeps what is inside them as it is
+        is_plain = os.name == "nt" or set(value).isdisjoint('"$`!\\')
+        text = '"' + value.replace('"', '\\"') + '"' if is_plain else shlex.quote(value)
+    if host == "python":
+        return f"{name}{'_' * keyword.iskeyword(name)}={text}"
+    return f'"{name}", {text}' if host == "cells" else f"--{name.replace('_', '-')}={text}"
 
 
 def explain(error: Exception) -> str:

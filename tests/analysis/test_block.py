@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import xl_logreg as lr
 from tests.support.cells import DIV0, X, Y, close, grid, message, simulated
 from xl_logreg.analysis.block import as_model, write_block
-from xl_logreg.table.cells import read_cell
 from xl_logreg.table.labels import label_key, trim
-from xl_logreg.table.spelling import looks_numeric
+from xl_logreg.table.read.cells import read_cell
+from xl_logreg.table.read.spelling import looks_numeric
 from xl_logreg.udfs import LOGREG_FIT, LOGREG_PREDICT, LOGREG_PROB
 
 STORED = json.loads((Path(__file__).parents[1] / "fixtures/blocks_v1.json").read_text("utf-8"))

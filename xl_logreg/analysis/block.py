@@ -13,10 +13,10 @@ from xl_logreg.analysis.results import LONGEST_TEXT, Grid
 from xl_logreg.analysis.terms import INTERCEPT, WORD, read_label, read_term
 from xl_logreg.core import Array
 from xl_logreg.errors import LogRegError, counted, shorten
-from xl_logreg.table.cells import ErrorCell, is_blank, read_cell
 from xl_logreg.table.design import MOST_TERMS, Design, Factor
 from xl_logreg.table.labels import Label, label_text
-from xl_logreg.table.source import Rows, as_source
+from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
+from xl_logreg.table.read.source import Rows, as_source
 
 _CONTRAST = re.compile(rf"Coefficient \(({WORD}) vs ({WORD})\)", re.DOTALL)
 # The count is how a block that was cut short is told from a smaller model.

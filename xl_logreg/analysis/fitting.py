@@ -13,8 +13,8 @@ from xl_logreg.core.penalty import Penalty, penalty_units
 from xl_logreg.core.validation import choose_strength
 from xl_logreg.errors import LogRegError, counted, listing, shorten
 from xl_logreg.table.design import Design
+from xl_logreg.table.read.spelling import MISSING_WORDS
 from xl_logreg.table.sample import Sample, sample_for_fit
-from xl_logreg.table.spelling import MISSING_WORDS
 
 MOST_COEFFICIENTS = 5000  # over all classes: the Hessian has the square of this
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xl_logreg.errors import LogRegError, nearest, shorten
-from xl_logreg.table.cells import ErrorCell, is_blank, read_cell
 from xl_logreg.table.labels import Label, label_key, label_text
+from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
+from xl_logreg.table.read.source import as_source
+from xl_logreg.table.read.spelling import read_texts
 from xl_logreg.table.sample import Reading
-from xl_logreg.table.source import as_source
-from xl_logreg.table.spelling import read_texts
 
 CROSS_VALIDATED = "cv"
 

@@ -10,7 +10,7 @@ import pandas as pd
 from xl_logreg.core import Array
 from xl_logreg.errors import shorten
 from xl_logreg.table.labels import Label
-from xl_logreg.table.reader import Table
+from xl_logreg.table.read.table import Table
 
 Grid = list[list[Any]]
 LONGEST_TEXT = 255  # Excel fails an array that holds a longer one

@@ -17,11 +17,11 @@ from xl_logreg.core import Array
 from xl_logreg.core.objective import log_loss, probabilities, targets
 from xl_logreg.core.validation import mean_loss
 from xl_logreg.errors import LogRegError, shorten
-from xl_logreg.table.cells import is_blank
 from xl_logreg.table.labels import label_key, label_text
-from xl_logreg.table.reader import Table, read_numbers
+from xl_logreg.table.read.cells import is_blank
+from xl_logreg.table.read.source import as_source
+from xl_logreg.table.read.table import Table, read_numbers
 from xl_logreg.table.sample import Sample, cases_for_model, sample_for_model
-from xl_logreg.table.source import as_source
 
 LARGEST_SCORE = 1e307  # leaves room to subtract one class's score from another's
 

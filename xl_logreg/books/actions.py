@@ -11,7 +11,7 @@ from xl_logreg.analysis.scoring import score, score_sample
 from xl_logreg.books.help import help_book
 from xl_logreg.books.job import job_from_selection
 from xl_logreg.books.report import report_book
-from xl_logreg.books.writer import free_path, save
+from xl_logreg.books.saving import free_path, save
 from xl_logreg.charts.decision import boundary_of
 from xl_logreg.charts.style import png
 from xl_logreg.errors import LogRegError

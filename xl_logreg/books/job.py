@@ -11,12 +11,12 @@ from xl_logreg.analysis.options import OPTIONS, Options, read_options
 from xl_logreg.errors import LogRegError
 from xl_logreg.sheet import selection
 from xl_logreg.sheet.call import read_pairs
-from xl_logreg.table.cells import is_blank
-from xl_logreg.table.header import find_top
 from xl_logreg.table.labels import label_key
 from xl_logreg.table.predictors import named_columns
-from xl_logreg.table.reader import column_names
-from xl_logreg.table.source import Cells, as_source
+from xl_logreg.table.read.cells import is_blank
+from xl_logreg.table.read.header import find_top
+from xl_logreg.table.read.source import Cells, as_source
+from xl_logreg.table.read.table import column_names
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.sheet.call import FAILED, call
 from xl_logreg.sheet.catalogue import FUNCTIONS
 from xl_logreg.sheet.selection import BUTTON_MACRO, DATA, MODEL, SETTINGS
-from xl_logreg.table.source import SHEET_COLUMNS, SHEET_ROWS
+from xl_logreg.table.read.source import SHEET_COLUMNS, SHEET_ROWS
 
 # The ranges reach this far below the last outcome, wherever that is when they are calculated.
 SPARE_ROWS = 1000

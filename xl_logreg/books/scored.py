@@ -15,8 +15,8 @@ from xl_logreg.core import Array
 from xl_logreg.core.metrics import count_pairs
 from xl_logreg.sheet.formula import LONGEST_FORMULA, literal
 from xl_logreg.table.labels import label_text
+from xl_logreg.table.read.source import SHEET_ROWS
 from xl_logreg.table.sample import Sample
-from xl_logreg.table.source import SHEET_ROWS
 
 _ROW = "\0"  # stands for the row number in a formula that is filled down
 _OUTCOME, _WEIGHT = 1, 2  # columns

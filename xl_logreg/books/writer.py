@@ -1,12 +1,9 @@
 """What our workbooks share: formats, text that stays text, pictures, and saving without loss."""
 
 import io
-import itertools
-import tempfile
 import textwrap
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,9 +13,8 @@ from tqdm import tqdm
 
 from xl_logreg.charts.style import png
 from xl_logreg.core import Array
-from xl_logreg.errors import LogRegError
-from xl_logreg.table.column import Column
 from xl_logreg.table.labels import label_text
+from xl_logreg.table.read.column import Column
 
 ROW_PIXELS = 20
 CHARACTER_PIXELS = 7.2
@@ -189,23 +185,3 @@ def column_look(column: Column, cells: Sequence[Any]) -> tuple[Style, int]:
     return {"num_format": f"0.{'0' * places}" if places else "General"}, max(
         width, pixels([shown[:16]])
     )
-
-
-def free_path(path: Path) -> Path:
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-    return next(option for option in itertools.chain([path], numbered) if not option.exists())
-
-
-def save(path: Path, content: bytes, replace: bool = False) -> None:
-    """A file that exists is never left half written, and is replaced only on request."""
-    if not (replace and path.exists()):
-        try:
-            with path.open("xb") as file:
-                file.write(content)
-        except FileExistsError:
-            raise LogRegError(f"{path} exists. Choose another name, or add --force.") from None
-        return
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        draft.write_bytes(content)
-        draft.replace(path)

@@ -34,7 +34,7 @@ from xl_logreg.core import Array
 from xl_logreg.core.objective import probabilities
 from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.table.labels import label_text
-from xl_logreg.table.spelling import date_text
+from xl_logreg.table.read.spelling import date_text
 
 OPTIONS = ("axes", "confidence", *SCORING)
 GRID = 240

@@ -5,7 +5,7 @@ from typing import Any
 
 import xlwings as xw
 
-from xl_logreg.table.source import SHEET_ROWS
+from xl_logreg.table.read.source import SHEET_ROWS
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from xl_logreg.books.writer import save
+from xl_logreg.books.saving import save
 from xl_logreg.errors import LogRegError
 from xl_logreg.excel.package import addin
 from xl_logreg.excel.vba import xlwings_folder

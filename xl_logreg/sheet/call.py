@@ -11,12 +11,12 @@ from xl_logreg.analysis.block import write_block
 from xl_logreg.analysis.model import Model
 from xl_logreg.analysis.options import CROSS_VALIDATED, option_name
 from xl_logreg.analysis.results import LONGEST_TEXT, Grid, as_cells, note_cells
-from xl_logreg.errors import LogRegError, explain, shorten
+from xl_logreg.errors import LogRegError, explain, shorten, speaking
 from xl_logreg.sheet.catalogue import FUNCTIONS, Function
-from xl_logreg.table.cells import ErrorCell, is_blank, read_cell
 from xl_logreg.table.labels import label_key, label_text
-from xl_logreg.table.source import Cells
-from xl_logreg.table.spelling import looks_numeric
+from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
+from xl_logreg.table.read.source import Cells
+from xl_logreg.table.read.spelling import looks_numeric
 
 FAILED = "#VALUE!"
 _SETTINGS_HEADERS = ("option", "options", "setting", "settings", "name")
@@ -36,7 +36,8 @@ def call(name: str, values: Sequence[object]) -> Grid:
             for argument, value in zip(function.arguments, values, strict=False)
         ]
         options = read_pairs(values[count:], function.options, function.first_option)
-        return to_grid(function.twin(*arguments, **options), function)
+        with speaking("cells"):
+            return to_grid(function.twin(*arguments, **options), function)
     except Exception as error:
         return [[FAILED, shorten(explain(error), LONGEST_TEXT)]]
     finally:

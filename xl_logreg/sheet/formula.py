@@ -10,10 +10,10 @@ from xl_logreg.analysis.model import Model
 from xl_logreg.analysis.options import Options
 from xl_logreg.analysis.twin import twin
 from xl_logreg.errors import LogRegError
-from xl_logreg.table.cells import read_cell
 from xl_logreg.table.design import Factor
 from xl_logreg.table.labels import Label, label_key, label_text
-from xl_logreg.table.source import SHEET_COLUMNS, SHEET_ROWS
+from xl_logreg.table.read.cells import read_cell
+from xl_logreg.table.read.source import SHEET_COLUMNS, SHEET_ROWS
 
 LONGEST_FORMULA = 8192
 _ADDRESS = re.compile(r"(\$?)([A-Z]{1,3})(\$?[1-9]\d{0,6})", re.ASCII)

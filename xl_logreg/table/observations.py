@@ -7,12 +7,12 @@ import numpy as np
 
 from xl_logreg.errors import LogRegError, counted, listing, shorten
 from xl_logreg.table import Array
-from xl_logreg.table.cells import read_cell
-from xl_logreg.table.column import MISSING, Column
 from xl_logreg.table.labels import label_key, leaning
 from xl_logreg.table.predictors import named_columns
-from xl_logreg.table.reader import Table, read_tables
-from xl_logreg.table.source import Source, as_cases, as_source
+from xl_logreg.table.read.cells import read_cell
+from xl_logreg.table.read.column import MISSING, Column
+from xl_logreg.table.read.source import Source, as_cases, as_source
+from xl_logreg.table.read.table import Table, read_tables
 
 HEAVIEST = 1e15  # counts stay exact in a double
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from xl_logreg.errors import LogRegError, listing, shorten
 from xl_logreg.table import Array
-from xl_logreg.table.column import MISSING, Column
 from xl_logreg.table.labels import Label, event_last, find_label, label_text, leaning
 from xl_logreg.table.observations import Used
-from xl_logreg.table.spelling import MISSING_WORDS
+from xl_logreg.table.read.column import MISSING, Column
+from xl_logreg.table.read.spelling import MISSING_WORDS
 
 MOST_CLASSES = 50
 MOST_ARBITRARY_CODES = 10

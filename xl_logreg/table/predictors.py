@@ -7,9 +7,9 @@ import numpy as np
 
 from xl_logreg.errors import LogRegError, counted, listing, nearest, shorten
 from xl_logreg.table import Array
-from xl_logreg.table.column import Column
 from xl_logreg.table.labels import Label, find_label, label_key, label_text, split_names, trim
-from xl_logreg.table.reader import Table
+from xl_logreg.table.read.column import Column
+from xl_logreg.table.read.table import Table
 
 _ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?u?id|id[ _.-].*|(customer|client|user|patient)id)|.*[a-z]I[Dd]"

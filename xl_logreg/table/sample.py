@@ -7,7 +7,6 @@ import numpy as np
 
 from xl_logreg.errors import LogRegError, listing, shorten
 from xl_logreg.table import Array
-from xl_logreg.table.column import MISSING, UNKNOWN, Column
 from xl_logreg.table.design import Design, Values, build_design, check_size
 from xl_logreg.table.labels import Label, label_text, split_names
 from xl_logreg.table.observations import Gaps, read_observations
@@ -27,9 +26,10 @@ from xl_logreg.table.predictors import (
     refuse_names,
     refuse_numbering,
 )
-from xl_logreg.table.reader import Table, read_tables
-from xl_logreg.table.source import as_cases, as_source
-from xl_logreg.table.spelling import date_text
+from xl_logreg.table.read.column import MISSING, UNKNOWN, Column
+from xl_logreg.table.read.source import as_cases, as_source
+from xl_logreg.table.read.spelling import date_text
+from xl_logreg.table.read.table import Table, read_tables
 
 _SUCCESS_CLASSES: list[Label] = [0.0, 1.0]
 

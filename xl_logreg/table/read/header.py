@@ -5,10 +5,10 @@ from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from xl_logreg.errors import LogRegError
-from xl_logreg.table.cells import ErrorCell, is_blank, read_cell
 from xl_logreg.table.labels import label_key
-from xl_logreg.table.source import Rows
-from xl_logreg.table.spelling import MISSING_WORDS, looks_numeric
+from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
+from xl_logreg.table.read.source import Rows
+from xl_logreg.table.read.spelling import MISSING_WORDS, looks_numeric
 
 ROWS_EXAMINED = 60
 _NUMBER_TYPES = {float, int, bool}

@@ -10,8 +10,8 @@ import pandas as pd
 
 from xl_logreg.errors import LogRegError
 from xl_logreg.table import Array
-from xl_logreg.table.cells import read_cell
 from xl_logreg.table.labels import label_key
+from xl_logreg.table.read.cells import read_cell
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
 Rows = Sequence[Sequence[Any]]

@@ -6,7 +6,7 @@ import pytest
 import xl_logreg as lr
 from tests.support.cells import BASE, X, Y, close
 from xl_logreg.books.job import job_from_table
-from xl_logreg.table.files import read_file
+from xl_logreg.table.read.files import read_file
 
 ROWS = [
     ("Größe", "Ill"),

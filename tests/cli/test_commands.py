@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from tests.support.cells import X, Y
 from tests.support.strategies import odd_tables, option_pairs
-from xl_logreg import LogRegError, cli
-from xl_logreg.books import writer
-from xl_logreg.cli import main
+from xl_logreg import LogRegError
+from xl_logreg.books import saving, writer
+from xl_logreg.cli import hosts, main, tables
 from xl_logreg.resources import SAMPLES
 
 
@@ -140,11 +140,11 @@ def test_three_classes_from_one_of_several_sheets(folder, capsys):
 
 def test_a_file_that_appears_meanwhile_is_not_replaced(folder):
     with pytest.raises(LogRegError, match="exists"):
-        writer.save(folder / "t.csv", b"")
+        saving.save(folder / "t.csv", b"")
 
 
 def test_without_a_host_install_says_so(monkeypatch, capsys):
-    for host in cli.HOSTS.values():
+    for host in hosts.HOSTS.values():
         monkeypatch.setattr(host, "is_present", lambda: False)
     assert main(["install"]) == 1
     assert "Neither Excel nor LibreOffice" in capsys.readouterr().err
@@ -159,6 +159,6 @@ def test_without_a_host_install_says_so(monkeypatch, capsys):
     ],
 )
 def test_no_interruption_shows_a_traceback(monkeypatch, capsys, error, status, expected):
-    monkeypatch.setattr(cli, "read_file", Mock(side_effect=error))
+    monkeypatch.setattr(tables, "read_file", Mock(side_effect=error))
     assert main(["workbook"]) == status
     assert expected in capsys.readouterr().err

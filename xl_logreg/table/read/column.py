@@ -11,9 +11,9 @@ import pandas as pd
 
 from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.table import Array
-from xl_logreg.table.cells import COM_ERRORS, ErrorCell, read_cell
 from xl_logreg.table.labels import Label, label_key, sort_key, tidy
-from xl_logreg.table.spelling import MISSING_WORDS, could_be_serials, read_texts, serials
+from xl_logreg.table.read.cells import COM_ERRORS, ErrorCell, read_cell
+from xl_logreg.table.read.spelling import MISSING_WORDS, could_be_serials, read_texts, serials
 
 MISSING, UNKNOWN = -1, -2
 _PLAIN_TYPES = frozenset({float, int, bool, type(None), np.float64})

@@ -14,11 +14,11 @@ import clevercsv
 import openpyxl
 
 from xl_logreg.errors import LogRegError, listing, shorten
-from xl_logreg.table.cells import is_blank, read_cell
-from xl_logreg.table.header import find_top
 from xl_logreg.table.labels import label_key, trim
-from xl_logreg.table.source import SHEET_COLUMNS, SHEET_ROWS, Cells, Rows
-from xl_logreg.table.spelling import UNSURE, decimal_mark
+from xl_logreg.table.read.cells import is_blank, read_cell
+from xl_logreg.table.read.header import find_top
+from xl_logreg.table.read.source import SHEET_COLUMNS, SHEET_ROWS, Cells, Rows
+from xl_logreg.table.read.spelling import UNSURE, decimal_mark
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 ROWS_EXAMINED = 1000

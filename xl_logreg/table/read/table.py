@@ -11,11 +11,11 @@ import pandas as pd
 
 from xl_logreg.errors import LogRegError, counted
 from xl_logreg.table import Array
-from xl_logreg.table.cells import COM_ERRORS, ErrorCell, is_blank, read_cell
-from xl_logreg.table.column import Column, from_cells, from_numbers, from_series, kind_of
-from xl_logreg.table.header import Top, find_top
 from xl_logreg.table.labels import label_key, label_text, tidy
-from xl_logreg.table.source import Rows, Source, has_default_names
+from xl_logreg.table.read.cells import COM_ERRORS, ErrorCell, is_blank, read_cell
+from xl_logreg.table.read.column import Column, from_cells, from_numbers, from_series, kind_of
+from xl_logreg.table.read.header import Top, find_top
+from xl_logreg.table.read.source import Rows, Source, has_default_names
 
 
 @dataclass

@@ -1,0 +1,92 @@
+"""The xl-logreg command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from xl_logreg.analysis.options import FITTING, OPTIONS
+from xl_logreg.errors import explain, speaking
+
+HOSTS = ("excel", "calc")
+_FLAGS = {
+    "workbook": (*FITTING, "threshold", "axes"),
+    "report": (*FITTING, "threshold", "axes", "confidence", "interval", "folds", "groups"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a label must not fail an old terminal
+    words = list(sys.argv[1:] if argv is None else argv)
+    if "--columns" in words[:-1]:  # argparse would take the -ID of "--columns -ID" for a flag
+        at = words.index("--columns")
+        words[at : at + 2] = [f"--columns={words[at + 1]}"]
+    arguments = _parser().parse_args(words)
+    try:
+        # Only the command that runs pays for its imports.
+        with speaking("command"):
+            return int(import_module(f"{__name__}.{arguments.module}").run(arguments))
+    except Exception as error:
+        print(f"xl-logreg: {explain(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="xl-logreg", description="Logistic regression in a spreadsheet."
+    )
+    parser.add_argument("--version", action="version", version=version("xl-logreg"))
+    commands = parser.add_subparsers(required=True, dest="command")
+    for name, text in (
+        (
+            "workbook",
+            "fit a table and write a live .xlsm with formulas, chart and button",
+        ),
+        ("report", "write a finished .xlsx report that needs no add-in"),
+    ):
+        command = commands.add_parser(name, help=text, description=text)
+        command.set_defaults(module=name, options=_FLAGS[name])
+        command.add_argument(
+            "data",
+            metavar="DATA",
+            type=Path,
+            nargs="?" if name == "workbook" else None,
+            help="a CSV, TXT or XLSX file",
+        )
+        command.add_argument(
+            "-o", "--output", metavar="FILE", type=Path, help="default: a free name in this folder"
+        )
+        command.add_argument("--force", action="store_true", help="replace FILE if it exists")
+        command.add_argument(
+            "--outcome", metavar="NAME", help="its name or position; default: the last column"
+        )
+        command.add_argument(
+            "--sheet", help="the sheet of an XLSX file; default: the first that holds a table"
+        )
+        command.add_argument(
+            "--decimal", choices=".,", metavar="MARK", help=". or , where the file leaves it open"
+        )
+        command.add_argument(
+            "--encoding", help="for text that is not UTF-8, UTF-16 or Windows-1252, such as cp1251"
+        )
+        for option in _FLAGS[name]:
+            spellings = dict.fromkeys([f"--{option.replace('_', '-')}", f"--{option}"])
+            help_text = f"{OPTIONS[option].help} Default: {OPTIONS[option].default}."
+            switch = {"nargs": "?", "const": "TRUE"} if option in ("standardize", "headers") else {}
+            command.add_argument(*spellings, dest=option, metavar="VALUE", help=help_text, **switch)  # type: ignore[arg-type]
+    for name, text in (
+        ("install", "put the functions in every workbook"),
+        ("uninstall", "remove them again"),
+        ("doctor", "check each step of the installation and name the fix"),
+    ):
+        command = commands.add_parser(name, help=text, description=text)
+        command.set_defaults(module="hosts")
+        command.add_argument("host", nargs="?", choices=HOSTS, help="default: whichever are found")
+    return parser

@@ -1,0 +1,50 @@
+"""What the commands share: the table that they read, and the file that they write."""
+
+import argparse
+from pathlib import Path
+
+from xl_logreg.analysis.options import keyword, read_options
+from xl_logreg.books.job import Job, job_from_table
+from xl_logreg.books.saving import free_path
+from xl_logreg.errors import LogRegError
+from xl_logreg.table.read.files import read_file
+
+
+def read_job(path: Path, arguments: argparse.Namespace, defaults: dict[str, object]) -> Job:
+    given = {name: getattr(arguments, name) for name in arguments.options}
+    settings = defaults | {
+        name: _as_cell(name, text) for name, text in given.items() if text is not None
+    }
+    file = read_file(path, arguments.sheet, arguments.encoding, arguments.decimal)
+    if file.sheet:
+        print(f"Sheet: {file.sheet}")
+    job = job_from_table(file.cells, arguments.outcome, settings)
+    hint = "" if arguments.outcome or not arguments.data else " (--outcome picks another column)"
+    print(f"Outcome: {job.outcome}{hint}")
+    return job
+
+
+def _as_cell(name: str, text: str) -> object:
+    """A number or a switch goes into the workbook's settings as one, and anything else as typed."""
+    value = getattr(read_options({name: text}, [name]), keyword(name))
+    if isinstance(value, bool):
+        return value
+    return float(value) if isinstance(value, int | float) else text
+
+
+def destination(arguments: argparse.Namespace, ending: str) -> Path:
+    data, path, suffix = arguments.data, arguments.output, Path(f"x{ending}").suffix
+    if path is None:
+        path = Path(f"{data.stem if data else 'logreg'}{ending}")
+        path = path if arguments.force else free_path(path)
+    elif path.suffix.lower() != suffix:
+        raise LogRegError(
+            f"{path}: Excel opens this kind of file only as {suffix}. Change the ending."
+        )
+    if data and path.exists() and data.exists() and path.samefile(data):
+        raise LogRegError(f"{path} is the data file. Choose another name with -o.")
+    if path.exists() and not arguments.force:
+        raise LogRegError(f"{path} exists. Choose another name, or add --force.")
+    if not path.parent.is_dir():
+        raise LogRegError(f"{path.parent} is not a folder. Create it, or choose another with -o.")
+    return Path(path)

@@ -1,0 +1,1 @@
+"""Cells, frames and files become a table of typed columns."""
