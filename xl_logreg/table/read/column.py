@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from xl_logreg.errors import LogRegError, shorten
+from xl_logreg.notes import Note
 from xl_logreg.table import Array
 from xl_logreg.table.labels import Label, label_key, sort_key, tidy
 from xl_logreg.table.read.cells import COM_ERRORS, ErrorCell, read_cell
@@ -31,6 +32,7 @@ class Column:
     text_numbers: Array = field(default_factory=lambda: np.empty(0))
     fault: tuple[int, str] | None = None
     doubt: tuple[int, str] | None = None  # a fault only if the column is read as numbers
+    notes: list[Note] = field(default_factory=list)  # worth stating only if a model uses it
 
     def refuse(self, row: int, problem: str) -> NoReturn:
         raise LogRegError(f"{shorten(self.name)}, row {self.first_row + row}: {problem}")

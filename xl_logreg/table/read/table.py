@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, starmap
 from typing import Any
 
@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from xl_logreg.errors import LogRegError, counted
+from xl_logreg.notes import Note
 from xl_logreg.table import Array
-from xl_logreg.table.labels import label_key, label_text, tidy
+from xl_logreg.table.labels import Label, label_key, label_text, tidy
 from xl_logreg.table.read.cells import COM_ERRORS, ErrorCell, is_blank, read_cell
 from xl_logreg.table.read.column import Column, from_cells, from_numbers, from_series, kind_of
 from xl_logreg.table.read.header import Top, find_top
@@ -26,6 +27,7 @@ class Table:
     columns: list[Column]
     named: bool
     matrix: Array | None  # the columns side by side, if they hold finite numbers only
+    notes: list[Note] = field(default_factory=list)  # on what was passed over
 
     @property
     def starts_unnamed(self) -> bool:
@@ -44,7 +46,10 @@ class Table:
 
 
 def read_tables(
-    sources: dict[str, Source], headers: bool | None, predictors: Sequence[str] = ()
+    sources: dict[str, Source],
+    headers: bool | None,
+    predictors: Sequence[str] = (),
+    missing_values: Sequence[Label] = (),
 ) -> dict[str, Table]:
     """Read x, and the columns beside it, with one decision on where the data start and end."""
     x = sources["x"]
