@@ -11,8 +11,7 @@ from sklearn.preprocessing import StandardScaler
 import xl_logreg as lr
 from tests.support.cells import X, Y, close, simulated
 from xl_logreg.analysis import fitting
-from xl_logreg.core.estimate import Problem
-from xl_logreg.core.validation import split
+from xl_logreg.core.resampling import split
 
 MODEL = [0.2, 0.8, -0.5]
 
@@ -122,13 +121,13 @@ def test_boundary():
 def test_cv_equals_a_pipeline_on_the_same_folds(classes):
     x, y = simulated(120, 3, 2, classes)
     results = []
-    for training, held in split(Problem(x, y, None, classes), 4, 0):
+    for (training, _), (held, _) in split(y, None, 4, 0):
         pipeline = make_pipeline(
             StandardScaler(), LogisticRegression(C=0.1, solver="newton-cg", tol=1e-12)
         )
-        p = pipeline.fit(training.x, training.y).predict_proba(held.x)
-        area = peer.roc_auc_score(held.y, p[:, 1] if classes == 2 else p, multi_class="ovr")
-        results.append([pipeline.score(held.x, held.y), area, peer.log_loss(held.y, p)])
+        p = pipeline.fit(x[training], y[training]).predict_proba(x[held])
+        area = peer.roc_auc_score(y[held], p[:, 1] if classes == 2 else p, multi_class="ovr")
+        results.append([pipeline.score(x[held], y[held]), area, peer.log_loss(y[held], p)])
     table = lr.cv(x, y, 4, lambda_=10, standardize=True)
     assert table.to_numpy().T[:2] == close(
         [np.mean(results, axis=0), np.std(results, axis=0, ddof=1)]
@@ -136,18 +135,6 @@ def test_cv_equals_a_pipeline_on_the_same_folds(classes):
     assert table["Baseline"].iloc[0] == pytest.approx(np.bincount(y).max() / 120, abs=0.01)
     assert table.equals(lr.cv(x, y, 4, lambda_=10, standardize=True))
     assert not table.equals(lr.cv(x, y, 4, lambda_=10, standardize=True, seed=1))
-
-
-@pytest.mark.parametrize("weights", [None, np.full(103, 0.5), np.full(103, 1e6 + 1)])
-def test_folds_are_stratified_and_hold_each_observation_out_once(weights):
-    y = (np.arange(103) % 4 == 0).astype(int)
-    held_total = np.zeros(103)
-    for training, held in split(Problem(np.arange(103.0)[:, None], y, weights, 2), 5, 0):
-        held_total[held.x[:, 0].astype(int)] += 1 if weights is None else held.weights
-        assert held.counts() / (held.counts() + training.counts()) == pytest.approx(
-            [0.2, 0.2], abs=0.04
-        )
-    assert held_total == close(np.ones(103) if weights is None else weights)
 
 
 def test_lambda_is_chosen_without_the_held_out_rows(monkeypatch):

@@ -14,8 +14,6 @@ from xl_logreg.analysis.results import noted_table, per_row
 from xl_logreg.analysis.terms import write_term
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
-from xl_logreg.core.inference import Inference
-from xl_logreg.core.objective import probabilities
 from xl_logreg.table.design import Factor
 
 # An effect's name, its size, and its gradient in the coefficients.
@@ -36,8 +34,7 @@ def effects_of(fitted: Fitted, options: Options) -> pd.DataFrame:
     sizes, notes = np.array([size for _, size, _ in found]), fitted.model.notes
     if fitted.penalty:
         return noted_table({"Effect": sizes}, index, [NO_INFERENCE, *notes])
-    root = Inference(fitted.estimate).root
-    errors = np.array([np.hypot.reduce(gradient @ root, initial=0) for _, _, gradient in found])
+    errors = fitted.estimate.covariance.errors(np.array([gradient for _, _, gradient in found]))
     sizes[errors == 0] = errors[errors == 0] = np.nan  # a predictor that was left out
     margin = critical_value(options) * errors
     lower, upper = interval_names(options)
@@ -52,7 +49,7 @@ def _effects(fitted: Fitted) -> Iterator[Effect]:
     scores = fitted.model.scores(sample.values, len(x))
     shares = np.full(len(x), 1.0) if sample.weights is None else sample.weights
     shares = shares / shares.sum()
-    other, event = probabilities(scores)
+    other, event = fitted.model.family.probabilities(scores)
     steepness = shares * event * other
 
     def summed(weights: Array) -> Array:
@@ -103,7 +100,7 @@ def diagnostics(x: object, y: object, options: Options) -> Any:
         return spread
 
     scores = by_row(fitted.model.scores(sample.values, len(rows)))
-    other, event = probabilities(scores)
+    other, event = fitted.model.family.probabilities(scores)
     events = np.bincount(rows, sample.y * (1 if sample.weights is None else sample.weights), height)
     observed = events / np.bincount(rows, sample.weights, height)
     trials = 1.0 if sample.trials is None else sample.trials
@@ -118,11 +115,11 @@ def diagnostics(x: object, y: object, options: Options) -> Any:
     if fitted.penalty:
         columns, notes = {"Probability": event, **residuals}, [NO_INFERENCE, *notes]
     else:
-        errors = by_row(Inference(fitted.estimate).score_errors())
+        errors = by_row(fitted.estimate.covariance.score_errors())
         margin = critical_value(options) * errors
         leverage = trials * event * other * errors**2
         spare = np.where(leverage < 1 - 1e-10, 1 - leverage, np.nan)
-        cooks = (pearson / spare) ** 2 * leverage / fitted.estimate.working.size
+        cooks = (pearson / spare) ** 2 * leverage / fitted.estimate.size
         lower, upper = interval_names(options)
         columns = {
             "Probability": event,

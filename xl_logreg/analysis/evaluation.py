@@ -9,7 +9,7 @@ from scipy.special import chdtrc, expit
 from xl_logreg.analysis.inference import critical_value, interval_names
 from xl_logreg.analysis.options import SCORING, Options
 from xl_logreg.analysis.results import noted_figures, noted_table
-from xl_logreg.analysis.scoring import Scored, predicted_classes, score
+from xl_logreg.analysis.scoring import Scored, score
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
 from xl_logreg.core.metrics import Ranking, count_pairs, ratio
@@ -24,7 +24,7 @@ def ranking_of(scored: Scored, what: str) -> Ranking:
 
 
 def _counts(scored: Scored, options: Options) -> Array:
-    sample, predicted = scored.sample, predicted_classes(scored.scores, options)
+    sample, predicted = scored.sample, scored.model.family.predicted(scored.scores, options.cut)
     return count_pairs(sample.y, predicted, sample.weights, len(sample.classes))
 
 

@@ -8,9 +8,11 @@ from xl_logreg.analysis.model import Model
 from xl_logreg.analysis.options import FITTING, Options
 from xl_logreg.analysis.terms import write_term
 from xl_logreg.analysis.twin import twin
-from xl_logreg.core.estimate import Estimate, Problem, SeparatedError, estimate
+from xl_logreg.core.estimate import Estimate, SeparatedError, estimate
+from xl_logreg.core.families import unordered
 from xl_logreg.core.penalty import Penalty, penalty_units
-from xl_logreg.core.validation import choose_strength
+from xl_logreg.core.problem import Problem
+from xl_logreg.core.tuning import choose_strength
 from xl_logreg.errors import LogRegError, counted, listing, shorten
 from xl_logreg.table.design import Design
 from xl_logreg.table.read.spelling import MISSING_WORDS
@@ -39,7 +41,7 @@ def fit_table(x: object, y: object, options: Options) -> Fitted:
 
 
 def as_problem(sample: Sample) -> Problem:
-    return Problem(sample.matrix(), sample.y, sample.weights, len(sample.classes))
+    return Problem(sample.matrix(), sample.y, sample.weights, unordered(len(sample.classes)))
 
 
 def penalty_for(problem: Problem, options: Options) -> tuple[float, Penalty | None]:
@@ -60,7 +62,7 @@ def fit_sample(sample: Sample, options: Options) -> Fitted:
     try:
         result = estimate(problem, options.method, penalty)
     except SeparatedError as separated:
-        remedy = 'set "method" to auto' if problem.classes == 2 else "merge classes"
+        remedy = 'set "method" to auto' if problem.family.allows_firth else "merge classes"
         raise LogRegError(
             f"The classes are separated by {predictor_names(design, separated.columns)}, so no "
             f'maximum-likelihood estimate exists. Set "lambda", such as 1, or {remedy}.'
@@ -125,7 +127,7 @@ def _term_notes(design: Design, result: Estimate) -> dict[int, str]:
                 notes[index] = "left out: constant"
             elif not others and str(factor.level).casefold() in MISSING_WORDS:
                 notes[index] = "read as a level; clear these cells if they are missing values"
-    for column, sources in result.likelihood.basis.frame.redundant.items():
+    for column, sources in result.redundant.items():
         names = [write_term(design.terms[design.estimated[source]]) for source in sources]
         cause = f"follows from {listing(names, 3)}" if names else "constant"
         notes[design.estimated[column]] = f"left out: {cause}"

@@ -13,7 +13,7 @@ from xl_logreg.analysis.terms import write_label
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
 from xl_logreg.core.estimate import Estimate, estimate
-from xl_logreg.core.inference import Inference
+from xl_logreg.core.profile import Profiles
 
 NO_INFERENCE = "no p-values or intervals: a penalty shrinks the estimates, so they would not hold"
 METHODS = {"mle": "Maximum likelihood", "firth": "Firth", "penalised": "Penalised likelihood"}
@@ -61,8 +61,8 @@ def log_odds_summary(fitted: Fitted, options: Options) -> pd.DataFrame:
     if result.method == "penalised":
         return noted_table({"Coefficient": coefficients}, index, [NO_INFERENCE, *notes])
 
-    inference, critical = Inference(result), critical_value(options)
-    errors = inference.standard_errors
+    profiles, critical = Profiles(result), critical_value(options)
+    errors = result.covariance.standard_errors
     z = coefficients / errors
     lower, upper = coefficients - critical * errors, coefficients + critical * errors
     method = "Wald"
@@ -71,8 +71,8 @@ def log_odds_summary(fitted: Fitted, options: Options) -> pd.DataFrame:
             "penalised profile-likelihood" if result.method == "firth" else "profile-likelihood"
         )
         for j in np.flatnonzero(errors > 0).tolist():
-            z[j] = np.sign(z[j]) * np.sqrt(inference.likelihood_ratio([j]))
-            lower[j], upper[j] = (inference.profile_limit(j, side * critical) for side in (-1, 1))
+            z[j] = np.sign(z[j]) * np.sqrt(profiles.likelihood_ratio([j]))
+            lower[j], upper[j] = (profiles.limit(j, side * critical) for side in (-1, 1))
     if np.isnan([z, lower, upper])[:, errors > 0].any():
         notes.append(
             "a profile could not be followed, so its figure is missing; check for extremes"
@@ -93,14 +93,10 @@ def stats(x: object, y: object, options: Options) -> "pd.Series[Any]":
     return stats_of(fit_table(x, y, options))
 
 
-def _deviance(result: Estimate) -> float:
-    return 2 * result.likelihood(result.working, False).cost
-
-
 def stats_of(fitted: Fitted) -> "pd.Series[Any]":
     sample, result, notes = fitted.sample, fitted.estimate, fitted.model.notes
     counts, total = fitted.problem.counts(), sample.observations
-    deviance, null_deviance = _deviance(result), -2 * xlogy(counts, counts / total).sum()
+    deviance, null_deviance = result.deviance, -2 * xlogy(counts, counts / total).sum()
     cox_snell = -np.expm1((deviance - null_deviance) / total)
     values: dict[str, Any] = {
         "Rows used": sample.rows_used,
@@ -118,7 +114,7 @@ def stats_of(fitted: Fitted) -> "pd.Series[Any]":
         "Deviance": deviance,
         "Null deviance": null_deviance,
     }
-    size = result.working.size
+    size = result.size
     if result.method != "penalised":
         values |= {"AIC": deviance + 2 * size, "BIC": deviance + np.log(total) * size}
     values |= {
@@ -132,8 +128,8 @@ def stats_of(fitted: Fitted) -> "pd.Series[Any]":
     else:
         freedom, ratio = size - len(counts) + 1, max(null_deviance - deviance, 0)
         if result.method == "firth" and freedom:
-            slopes = (result.likelihood.basis.frame.kept + 1).tolist()
-            ratio = Inference(result).likelihood_ratio(slopes)
+            slopes = fitted.problem.family.slope_indices(result.kept, fitted.problem.x.shape[1])
+            ratio = Profiles(result).likelihood_ratio(slopes)
             notes = [*notes, "the test uses the penalised likelihood"]
         values |= {
             "Likelihood-ratio chi-square": ratio,
@@ -153,19 +149,19 @@ def anova(x: object, y: object, options: Options) -> pd.DataFrame:
 
 def anova_of(fitted: Fitted) -> pd.DataFrame:
     design, result, notes = fitted.model.design, fitted.estimate, fitted.model.notes
-    kept = set(result.likelihood.basis.frame.kept.tolist())
+    kept = set(result.kept)
     groups = [[j + 1 for j in design.terms_with(name) if j in kept] for name in design.levels]
     index = pd.Index(design.levels, name="Predictor")
     freedom = np.array([len(group) for group in groups])
     if result.method == "penalised":
-        rises = [_deviance(_without(fitted, group)) - _deviance(result) for group in groups]
+        rises = [_without(fitted, group).deviance - result.deviance for group in groups]
         columns = {"Terms": freedom, "Deviance added by dropping it": rises}
         return noted_table(columns, index, [NO_INFERENCE, *notes])
 
-    inference, tested = Inference(result), [group for group in groups if group]
+    profiles, tested = Profiles(result), [group for group in groups if group]
     ratios, inflation = np.full((2, len(groups)), np.nan)
-    ratios[freedom > 0] = [inference.likelihood_ratio(group) for group in tested]
-    inflation[freedom > 0] = inference.inflation(tested)
+    ratios[freedom > 0] = [profiles.likelihood_ratio(group) for group in tested]
+    inflation[freedom > 0] = result.covariance.inflation(tested)
     if result.method == "firth":
         notes = [*notes, "the tests use the penalised likelihood"]
     if any(len(term) > 1 or term[0].power > 1 for term in design.terms):

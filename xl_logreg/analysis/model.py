@@ -9,6 +9,7 @@ import pandas as pd
 
 from xl_logreg.analysis.terms import INTERCEPT, write_label, write_term
 from xl_logreg.core import Array
+from xl_logreg.core.families import Family, unordered
 from xl_logreg.errors import LogRegError
 from xl_logreg.table.design import Design, Values
 from xl_logreg.table.labels import Label
@@ -27,6 +28,10 @@ class Model:
     @property
     def labels(self) -> Sequence[Label]:
         return self.classes or NO_OUTCOME_LABELS
+
+    @property
+    def family(self) -> Family:
+        return unordered(len(self.labels))
 
     @property
     def terms(self) -> list[str]:

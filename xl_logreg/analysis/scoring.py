@@ -14,8 +14,6 @@ from xl_logreg.analysis.options import PENALTY, SCORING, Options
 from xl_logreg.analysis.results import as_cells, label_array, per_row
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
-from xl_logreg.core.objective import log_loss, probabilities, targets
-from xl_logreg.core.validation import mean_loss
 from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.table.labels import label_key, label_text
 from xl_logreg.table.read.cells import is_blank
@@ -42,7 +40,7 @@ class Scored:
 
     def loss(self) -> float:
         sample = self.sample
-        return mean_loss(self.scores, sample.y, sample.weights, len(sample.classes))
+        return self.model.family.mean_loss(self.scores, sample.y, sample.weights)
 
 
 def score(model: object, x: object, y: object, options: Options) -> Scored:
@@ -72,16 +70,6 @@ def _finite(scores: Array, table: Table, rows: Array | None, missing: Array | No
     return scores.clip(-LARGEST_SCORE, LARGEST_SCORE)
 
 
-def predicted_classes(scores: Array, options: Options) -> Array:
-    if scores.ndim == 1:
-        return np.asarray(expit(scores) >= options.cut).astype(np.intp)
-    if options.cut != 0.5:
-        raise LogRegError(
-            'Option "threshold" needs two classes. With more, the likeliest is predicted; drop it.'
-        )
-    return np.asarray(probabilities(scores).argmax(axis=0))
-
-
 def _cases(model: Model, x: object, options: Options) -> tuple[Table, Array, Array | None]:
     table, values, missing = cases_for_model(model.design, x, options.headers)
     return table, _finite(model.scores(values, table.height), table, None, missing), missing
@@ -92,7 +80,7 @@ def predict(model: object, x: object, options: Options) -> Any:
     """The class of each row, in the outcome's own labels. NaN for an incomplete or unknown row."""
     known = as_model(model)
     table, scores, missing = _cases(known, x, options)
-    labels = label_array(known.labels)[predicted_classes(scores, options)]
+    labels = label_array(known.labels)[known.family.predicted(scores, options.cut)]
     return per_row(table, {"Prediction": labels}, missing)
 
 
@@ -103,7 +91,9 @@ def prob(model: object, x: object, options: Options) -> Any:
     table, scores, missing = _cases(known, x, options)
     if scores.ndim == 1:
         return per_row(table, {probability_name(known, 1): expit(scores)}, missing)
-    columns = {probability_name(known, k): row for k, row in enumerate(probabilities(scores))}
+    columns = {
+        probability_name(known, k): row for k, row in enumerate(known.family.probabilities(scores))
+    }
     return per_row(table, columns, missing)
 
 
@@ -115,7 +105,7 @@ def probability_name(model: Model, label: int) -> str:
 def accuracy(model: object, x: object, y: object, options: Options) -> float:
     """The share of the complete rows that is predicted right."""
     scored = score(model, x, y, options)
-    return scored.mean(predicted_classes(scored.scores, options) == scored.sample.y)
+    return scored.mean(scored.model.family.predicted(scored.scores, options.cut) == scored.sample.y)
 
 
 def _penalty(scored: Scored, options: Options) -> tuple[float, Array]:
@@ -140,7 +130,7 @@ def gradient(model: object, x: object, y: object, options: Options) -> Any:
     """The gradient of `cost`, shaped like the model's coefficients."""
     scored = score(model, x, y, options)
     sample, design = scored.sample, scored.model.design
-    residuals = np.atleast_2d(log_loss(scored.scores, targets(sample.y, len(sample.classes)))[1])
+    residuals = scored.model.family.residuals(scored.scores, sample.y)
     residuals *= (1 if sample.weights is None else sample.weights) / sample.observations
     result = np.zeros_like(scored.model.matrix)
     result[:, 0] = residuals.sum(axis=1)

@@ -7,13 +7,13 @@ from scipy.special import log_softmax
 from xl_logreg.analysis.fitting import Fitted, fit_table, penalty_for
 from xl_logreg.analysis.options import FITTING, Options
 from xl_logreg.analysis.results import noted_table
-from xl_logreg.analysis.scoring import predicted_classes
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
-from xl_logreg.core.estimate import Estimate, Problem, SeparatedError, estimate
+from xl_logreg.core.estimate import Estimate, SeparatedError, estimate
 from xl_logreg.core.metrics import Ranking
 from xl_logreg.core.penalty import Penalty, standard_deviations
-from xl_logreg.core.validation import fold_units, held_out_scores, mean_loss, rarest_class, split
+from xl_logreg.core.problem import Problem
+from xl_logreg.core.resampling import fold_units, rarest_class, split
 from xl_logreg.errors import LogRegError, shorten
 
 USUAL_FOLDS = 10
@@ -27,26 +27,27 @@ def cv(x: object, y: object, options: Options) -> pd.DataFrame:
 
 def cv_of(fitted: Fitted, options: Options) -> pd.DataFrame:
     problem = fitted.problem
-    if (rarest := rarest_class(problem)) < 2:
+    if (rarest := rarest_class(problem.y, problem.weights)) < 2:
         raise LogRegError(
             f"{shorten(fitted.sample.outcome)}: a class has one row, so it cannot be both learnt "
             "and held out. Add rows of that class."
         )
     folds = options.folds or min(USUAL_FOLDS, rarest)
-    if folds > fold_units(problem).sum():
+    if folds > fold_units(problem.y, problem.weights).sum():
         raise LogRegError(f'Option "folds" is {folds}, more than there are rows. Use fewer.')
     results, separated = [], 0
-    for training, held in split(problem, folds, options.seed):
+    for parts in split(problem.y, problem.weights, folds, options.seed):
+        training, held = (problem.take(*part) for part in parts)
         result, is_separated = _fit_fold(training, options)
         separated += is_separated
-        scores = held_out_scores(result.coefficients, held)
+        scores = held.scores(result.coefficients)
         learnt, seen = training.counts(), held.counts()
-        right = predicted_classes(scores, options) == held.y
+        right = held.family.predicted(scores, options.cut) == held.y
         results.append(
             [
                 np.average(right, weights=held.weights),
                 _auc(scores, held),
-                mean_loss(scores, held.y, held.weights, held.classes),
+                held.family.mean_loss(scores, held.y, held.weights),
                 seen[learnt == learnt.max()].mean() / seen.sum(),
                 0.5,
                 -seen @ np.log(learnt / learnt.sum()) / seen.sum(),
@@ -57,9 +58,9 @@ def cv_of(fitted: Fitted, options: Options) -> pd.DataFrame:
     if isinstance(options.lambda_, str):
         notes.append("lambda was chosen again inside each fold")
     if separated:
-        remedy = "Firth's correction" if problem.classes == 2 else "a light ridge penalty"
+        remedy = "Firth's correction" if problem.family.allows_firth else "a light ridge penalty"
         notes.append(f"{remedy} in {separated} of the folds, where the classes are separated")
-    if problem.classes > 2:
+    if problem.family.classes > 2:
         notes.append("AUC is the mean over classes, each against the rest")
     if undefined := by_fold[1].isna().sum():
         notes.append(f"AUC leaves out {undefined} of the folds, which lack a class")

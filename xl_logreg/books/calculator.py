@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from xlsxwriter.utility import xl_range_abs
 
-from xl_logreg.analysis.scoring import predicted_classes, probability_name
+from xl_logreg.analysis.scoring import probability_name
 from xl_logreg.books import writer
 from xl_logreg.books.cases import put_case, typical_case
 from xl_logreg.books.findings import Analysis
 from xl_logreg.books.writer import DECIMALS, NOTE, PERCENT, RESULT, RIGHT, Book, Sheet, Style
 from xl_logreg.core import Array
-from xl_logreg.core.objective import probabilities
 from xl_logreg.sheet.formula import LONGEST_FORMULA, literal, probability_formula, score_formula
 from xl_logreg.table.sample import Sample
 
@@ -32,7 +31,7 @@ def outputs(
     analysis: Analysis, inputs: Mapping[str, str], places: Sequence[str], scores: Array
 ) -> list[Output]:
     """`inputs` are the predictors' cells, and `places` the cells that these results will fill."""
-    model, shares = analysis.fitted.model, probabilities(scores)
+    model, shares = analysis.fitted.model, analysis.fitted.model.family.probabilities(scores)
     labels = list(map(literal, model.labels))
     if analysis.is_binary:
         formula = probability_formula(model, inputs)
@@ -52,7 +51,9 @@ def outputs(
             for k, cell in enumerate(odds)
         ]
         choice = f"=CHOOSE(MATCH(MAX({chances}),{chances},0),{','.join(labels)})"
-    predictions = np.array(model.labels, object)[predicted_classes(scores, analysis.options)]
+    predictions = np.array(model.labels, object)[
+        model.family.predicted(scores, analysis.options.cut)
+    ]
     return [*results, Output("Prediction", choice, predictions, RIGHT)]
 
 

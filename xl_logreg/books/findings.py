@@ -16,7 +16,7 @@ from xl_logreg.analysis.validation import cv_of
 from xl_logreg.charts.view import View, round_step
 from xl_logreg.core import Array
 from xl_logreg.core.penalty import standard_deviations
-from xl_logreg.core.validation import rarest_class
+from xl_logreg.core.resampling import rarest_class
 from xl_logreg.errors import counted, listing
 from xl_logreg.table.labels import label_text
 
@@ -40,7 +40,8 @@ class Analysis:
 
     @cached_property
     def held_out(self) -> pd.DataFrame | None:
-        return cv_of(self.fitted, self.options) if rarest_class(self.fitted.problem) > 1 else None
+        rarest = rarest_class(self.fitted.problem.y, self.fitted.problem.weights)
+        return cv_of(self.fitted, self.options) if rarest > 1 else None
 
     @cached_property
     def tests(self) -> pd.DataFrame:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name, xl_range_abs
 
-from xl_logreg.analysis.scoring import predicted_classes
 from xl_logreg.books import writer
 from xl_logreg.books.calculator import SCORED_SHEET, Output, outputs
 from xl_logreg.books.findings import Analysis
@@ -56,7 +55,7 @@ def add_scored_data(book: Book, analysis: Analysis) -> None:
     sheet.put(1, 0, remark, NOTE)
 
     weights = None if sample.weights is None else sample.weights[:height]
-    predicted = predicted_classes(scores, analysis.options)
+    predicted = analysis.fitted.model.family.predicted(scores, analysis.options.cut)
     counts = count_pairs(sample.y[:height], predicted, weights, len(labels))
     _put_confusion(sheet, analysis, counts, range(top + 1, top + height + 1), widths)
 

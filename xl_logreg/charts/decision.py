@@ -14,7 +14,7 @@ from scipy.special import expit, logit
 
 from xl_logreg.analysis.inference import critical_value
 from xl_logreg.analysis.options import SCORING, Options
-from xl_logreg.analysis.scoring import Scored, predicted_classes, score
+from xl_logreg.analysis.scoring import Scored, score
 from xl_logreg.analysis.twin import twin
 from xl_logreg.charts.style import (
     EVENT,
@@ -31,7 +31,6 @@ from xl_logreg.charts.style import (
 )
 from xl_logreg.charts.view import View
 from xl_logreg.core import Array
-from xl_logreg.core.objective import probabilities
 from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.table.labels import label_text
 from xl_logreg.table.read.spelling import date_text
@@ -50,7 +49,7 @@ def boundary(model: object, x: object, y: object, options: Options) -> Figure:
 
 def boundary_of(scored: Scored, options: Options) -> Figure:
     view, sample = View(scored, options), scored.sample
-    wrong = predicted_classes(scored.scores, options) != sample.y
+    wrong = scored.model.family.predicted(scored.scores, options.cut) != sample.y
     measured = [name for name in view.axes if not view.steps(name)]
     draw = (_dots, _curves, _plane)[len(measured)]
     outcome = "" if sample.outcome == "y" else f": {plain(sample.outcome, 85)}"
@@ -173,7 +172,7 @@ def _series(view: View, along: Array) -> list[tuple[str, str, Array, Array | Non
     """Probabilities along the first axis: name, colour, values, and the limits of their band."""
     first, *second = view.axes
     if (classes := len(view.scored.sample.classes)) > 2:
-        shares = probabilities(view.scores({first: along}))
+        shares = view.scored.model.family.probabilities(view.scores({first: along}))
         return [(_class_name(view, k), colour(k), shares[k], None) for k in range(classes)]
     cases = {("Model", EVENT): {first: along}}
     if second:

@@ -10,8 +10,8 @@ from xl_logreg.analysis.fitting import as_problem
 from xl_logreg.analysis.options import Options
 from xl_logreg.analysis.scoring import Scored
 from xl_logreg.core import Array
+from xl_logreg.core.covariance import Covariance
 from xl_logreg.core.estimate import estimate
-from xl_logreg.core.inference import Inference
 from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.table.labels import Label
 from xl_logreg.table.predictors import named_columns
@@ -104,17 +104,17 @@ class View:
         return self.scored.model.scores(*self._values(varying))
 
     def score_errors(self, varying: Mapping[str, Array]) -> Array | None:
-        if self._root is None:
+        if self._covariance is None:
             return None
         x = self.scored.model.design.matrix(*self._values(varying))
-        return np.asarray(np.linalg.norm(self._root[0] + x @ self._root[1:], axis=1))
+        return self._covariance.errors(np.c_[np.ones(len(x)), x])
 
     @cached_property
-    def _root(self) -> Array | None:
+    def _covariance(self) -> Covariance | None:
         """A band holds only if the model is the unpenalised fit of these very rows."""
         scored = self.scored
         problem = as_problem(scored.sample)
-        if problem.classes > 2 or not problem.counts().all():
+        if problem.family.classes > 2 or not problem.counts().all():
             return None
         for method in ("auto", "firth"):
             try:
@@ -125,5 +125,5 @@ class View:
             if np.allclose(
                 coefficients[0] + problem.x @ coefficients[1:], scored.scores, atol=1e-4
             ):
-                return Inference(refit).root
+                return refit.covariance
         return None

@@ -1,6 +1,7 @@
 """One fit from start to finish: basis, starting point, solver, and what to do about separation."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import isfinite, log
 from typing import NamedTuple
 
@@ -9,8 +10,10 @@ import numpy as np
 from xl_logreg.core import Array
 from xl_logreg.core.basis import Basis, Stored, Streamed, make_basis, well_apart, whitened
 from xl_logreg.core.cholesky import factorise, solve
+from xl_logreg.core.covariance import Covariance
 from xl_logreg.core.objective import Likelihood, Objective, with_firth
 from xl_logreg.core.penalty import Penalty
+from xl_logreg.core.problem import Problem
 from xl_logreg.core.separation import overlap_is_proved, separating_columns
 from xl_logreg.core.solver import APPROXIMATE, Solution, minimise
 from xl_logreg.errors import LogRegError
@@ -26,28 +29,37 @@ class SeparatedError(LogRegError):
         self.columns = columns
 
 
-class Problem(NamedTuple):
-    x: Array  # without a column for the intercept
-    y: Array  # class numbers from 0, each of which occurs
-    weights: Array | None  # all above zero
-    classes: int
-
-    def counts(self) -> Array:
-        if self.weights is None and self.classes == 2:  # far quicker than bincount
-            events = np.count_nonzero(self.y)
-            return np.array([len(self.y) - events, events])
-        return np.bincount(self.y, self.weights, self.classes)
-
-    def rows(self, chosen: Array, weights: Array | None) -> "Problem":
-        return Problem(self.x[chosen], self.y[chosen], weights, self.classes)
-
-
-class Estimate(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Estimate:
     likelihood: Likelihood
     working: Array
     coefficients: Array  # a row for each class after the first: the intercept, then the slopes
     method: str  # "mle", "firth" or "penalised"
     separating: list[int]
+
+    @property
+    def kept(self) -> list[int]:
+        """The columns of x that were estimated."""
+        return [int(column) for column in self.likelihood.basis.frame.kept]
+
+    @property
+    def redundant(self) -> dict[int, list[int]]:
+        """Each other column, with the columns that determine it: none if it is constant."""
+        return self.likelihood.basis.frame.redundant
+
+    @property
+    def size(self) -> int:
+        """The number of free parameters."""
+        return self.working.size
+
+    @cached_property
+    def deviance(self) -> float:
+        """Without any penalty."""
+        return 2 * float(self.likelihood(self.working, False).cost)
+
+    @cached_property
+    def covariance(self) -> Covariance:
+        return Covariance(self.likelihood, self.working)
 
     @property
     def objective(self) -> Objective:
@@ -70,7 +82,7 @@ def estimate(
     penalty: Penalty | None = None,
     guess: Array | None = None,
 ) -> Estimate:
-    """`guess` is a penalised fit's starting point, in the form of `Estimate.coefficients`."""
+    """`guess` is a starting point, in the form of `Estimate.coefficients`."""
     sample = _sample(problem)
     basis = make_basis(
         problem.x,
@@ -78,7 +90,7 @@ def estimate(
         None if penalty is None else penalty.ridge,
         drop=penalty is None or not penalty.lasso.any(),
     )
-    likelihood = Likelihood.of(basis, problem.y, problem.weights, problem.classes)
+    likelihood = Likelihood.of(basis, problem)
     cost = _hessian_cost(likelihood)
     if guess is not None:
         start = _Start(basis.frame.from_user(guess).ravel())
@@ -94,7 +106,7 @@ def estimate(
         return _finish(likelihood, solution, "penalised", [])
 
     # Single precision halves a wide Hessian's cost. It only steers, but could hide separation.
-    is_wide = problem.classes == 2 and cost > WIDE
+    is_wide = problem.family.classes == 2 and cost > WIDE
     is_safe = is_wide and start.overlap_proved and well_apart(start.hessian, 0.03)
     steering = replace(likelihood, precision=np.float32) if is_safe else likelihood
     solution = minimise(
@@ -103,16 +115,17 @@ def estimate(
     separating = []
     if not (start.overlap_proved or overlap_is_proved(likelihood, solution)):
         kept = basis.frame.kept
-        found = separating_columns(problem.x[:, kept], problem.y, problem.classes)
+        found = separating_columns(problem.x[:, kept], problem.y, problem.family.classes)
         separating = kept[found].tolist()
-    if separating and (method == "mle" or problem.classes > 2):
+    if separating and (method == "mle" or not problem.family.allows_firth):
         raise SeparatedError(separating)
     if separating or method == "firth":
         begin = _intercepts_only(problem, basis) if separating else solution.coefficients
         likelihood, solution = _firth(likelihood, begin)
         return _finish(likelihood, solution, "firth", separating)
     if not solution.converged:
-        solution = minimise(likelihood, solution.coefficients)
+        begin = solution.coefficients if guess is None else _intercepts_only(problem, basis)
+        solution = minimise(likelihood, begin)
     return _finish(likelihood, solution, "mle", [])
 
 
@@ -140,7 +153,7 @@ def _finish(likelihood: Likelihood, solution: Solution, method: str, found: list
             'repeat one another, or set "lambda" to 1 and "standardize" to TRUE.'
         )
     working = solution.coefficients
-    coefficients = likelihood.basis.frame.to_user(working.reshape(-1, likelihood.shape[-1]))
+    coefficients = likelihood.to_user(working)
     if not all(map(isfinite, coefficients.flat)):
         raise LogRegError("A coefficient is too large to store. Rescale the predictors.")
     return Estimate(likelihood, working, coefficients, method, found)
@@ -156,7 +169,7 @@ def _hessian_cost(likelihood: Likelihood) -> float:
 
 def _intercepts_only(problem: Problem, basis: Basis) -> Array:
     counts = problem.counts()
-    null = np.zeros((problem.classes - 1, len(basis.frame.kept) + 1))
+    null = np.zeros((problem.family.classes - 1, len(basis.frame.kept) + 1))
     null[:, 0] = np.log(counts[1:] / counts[0])
     return null.ravel()
 
@@ -164,7 +177,7 @@ def _intercepts_only(problem: Problem, basis: Basis) -> Array:
 def _discriminant(problem: Problem, basis: Basis) -> _Start | None:
     """Fisher's line, by least squares. It is nearly free, and saves about two Newton steps."""
     if (
-        problem.classes > 2
+        problem.family.classes > 2
         or problem.weights is not None
         or isinstance(basis, Streamed)
         or basis.gram is None
@@ -188,14 +201,14 @@ def _discriminant(problem: Problem, basis: Basis) -> _Start | None:
 def _sample(problem: Problem) -> Array | None:
     """Rows for a first fit to tall data. Rare classes, which say the most, get an equal share."""
     height, width = problem.x.shape
-    size = max(2000, 30 * width * (problem.classes - 1), height // 32)
+    size = max(2000, 30 * width * (problem.family.classes - 1), height // 32)
     if height < 5 * size:
         return None
     generator = np.random.default_rng(0)
     chosen = []
-    for label in range(problem.classes):
+    for label in range(problem.family.classes):
         (rows,) = (problem.y == label).nonzero()
-        share = min(size // problem.classes, len(rows))
+        share = min(size // problem.family.classes, len(rows))
         # One row from each stretch: spread evenly, yet deaf to any period in the data.
         spots = (np.arange(share) + generator.random(share)) * (len(rows) / share)
         chosen.append(rows[np.minimum(spots.astype(int), len(rows) - 1)])
@@ -213,7 +226,7 @@ def _start_from_sample(
     weights = np.ones(len(y)) if problem.weights is None else problem.weights[sample]
     weights = weights * (problem.counts() / np.bincount(y, weights))[y]
     likelihood = Likelihood.of(
-        Stored(basis.frame, basis.block(sample)), y, weights, problem.classes
+        Stored(basis.frame, basis.block(sample)), problem.take(sample, weights)
     )
     if penalty is None:
         solution = minimise(likelihood, null, tolerance=ROUGH, max_steps=12)

@@ -43,29 +43,22 @@ def minimise(
     """
     coefficients, point = start, objective(start, hessian is None)
     newton: tuple[Array | None, Array | None] = None, None
-    previous = 0.0
+    previous = 0.0  # the size of the last step taken
     for _ in range(max_steps):
         fresh = point.hessian is not None
         hessian = point.hessian if fresh else hessian
         assert hessian is not None
-        if l1 is None:
-            step = solve(hessian, -point.gradient)
-        else:
-            step = lasso_step(hessian, point.gradient, coefficients, l1)
-        step = step if point.cost < inf else None
+        step = _newton_step(hessian, point, coefficients, l1)
         newton = (hessian, step) if fresh else newton
         found = None
         if step is not None:
-            size = float(np.maximum.reduce(np.abs(step) / (np.abs(coefficients) + 1.0)))
-            rate = size / previous if previous else 1.0
+            size = _relative_size(step, coefficients)
             quadratic = fresh and hessian_cost != APPROXIMATE and l1 is None
-            error_left = 3 * size * size if quadratic else size * min(rate, 1)
-            if error_left <= tolerance or (fresh and 0 < previous <= size < ROUNDING_FLOOR):
+            if _has_converged(size, previous, fresh, quadratic, tolerance):
                 cost = point.cost + point.gradient.dot(step) / 2
                 return Solution(coefficients + step, True, cost, *newton)
-            refresh = _worth_a_hessian(
-                hessian_cost, size, rate if previous else 0, fresh, tolerance
-            )
+            rate = size / previous if previous else 0
+            refresh = _worth_a_hessian(hessian_cost, size, rate, fresh, tolerance)
             found = _line_search(objective, coefficients, point, step, l1, refresh, size)
         if found is not None:
             length, moved, arrival = found
@@ -74,9 +67,32 @@ def minimise(
             coefficients, point, previous = moved, arrival, min(size * length, 1)
         elif fresh:
             break
-        else:
+        else:  # the kept Hessian may be to blame
             point = objective(coefficients, True)
     return Solution(coefficients, False, point.cost, *newton)
+
+
+def _newton_step(
+    hessian: Array, point: Point, coefficients: Array, l1: Array | None
+) -> Array | None:
+    if not point.cost < inf:
+        return None
+    if l1 is None:
+        return solve(hessian, -point.gradient)
+    return lasso_step(hessian, point.gradient, coefficients, l1)
+
+
+def _relative_size(step: Array, coefficients: Array) -> float:
+    return float(np.maximum.reduce(np.abs(step) / (np.abs(coefficients) + 1.0)))
+
+
+def _has_converged(
+    size: float, previous: float, fresh: bool, quadratic: bool, tolerance: float
+) -> bool:
+    """Whether the error left after a step of this size is within tolerance, or only rounding."""
+    rate = size / previous if previous else 1.0
+    error_left = 3 * size * size if quadratic else size * min(rate, 1)
+    return error_left <= tolerance or (fresh and 0 < previous <= size < ROUNDING_FLOOR)
 
 
 def _worth_a_hessian(cost: float, size: float, rate: float, fresh: bool, tolerance: float) -> bool:

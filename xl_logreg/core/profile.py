@@ -1,11 +1,10 @@
-"""Uncertainty of an unpenalised estimate: covariance, tests, and profile-likelihood intervals."""
+"""Likelihood-ratio tests and profile-likelihood intervals of an unpenalised estimate."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import scipy
-from scipy.linalg import solve_triangular
 
 from xl_logreg.core import Array
 from xl_logreg.core.estimate import Estimate
@@ -16,49 +15,22 @@ HALVINGS = 8
 
 
 @dataclass(frozen=True)
-class Inference:
+class Profiles:
     """Coefficients are numbered as in `Estimate.coefficients.ravel()`."""
 
     estimate: Estimate
 
     @cached_property
-    def working_root(self) -> Array:
-        """Times its own transpose, the covariance of the working coefficients."""
-        information = self.estimate.likelihood(self.estimate.working, True).hessian
-        assert information is not None
-        factor = np.linalg.cholesky(information)
-        return solve_triangular(factor, np.eye(len(factor)), lower=True).T
-
-    @cached_property
-    def root(self) -> Array:
-        """The same for the user's coefficients. A redundant column has a row of zeros."""
-        likelihood = self.estimate.likelihood
-        size = len(self.working_root)
-        by_class = self.working_root.T.reshape(size, -1, likelihood.shape[-1])
-        return likelihood.basis.frame.to_user(by_class).reshape(size, -1).T
-
-    @cached_property
-    def standard_errors(self) -> Array:
-        errors = np.hypot.reduce(self.root, axis=1, initial=0)
-        return np.where(errors > 0, errors, np.nan)
-
-    @cached_property
     def _least_cost(self) -> float:
         return self.estimate.objective(self.estimate.working, False).cost
-
-    def score_errors(self) -> Array:
-        """The standard error of each fitted row's log odds."""
-        likelihood = self.estimate.likelihood
-        blocks = (self.working_root.T @ likelihood.basis.block(b[0]) for b in likelihood.blocks)
-        return np.concatenate([np.linalg.norm(block, axis=0) for block in blocks])
 
     def likelihood_ratio(self, indices: list[int]) -> float:
         """Twice the cost of holding these coefficients at zero and refitting the others."""
         return self._profile(indices, -self.estimate.coefficients.ravel()[indices]).ratio(1)
 
-    def profile_limit(self, index: int, z: float) -> float:
+    def limit(self, index: int, z: float) -> float:
         """Where the signed root of the likelihood ratio reaches z."""
-        stride = z * self.standard_errors[index]
+        stride = z * self.estimate.covariance.standard_errors[index]
         profile = self._profile([index], stride)
 
         def shortfall(strides: float) -> float:
@@ -76,21 +48,14 @@ class Inference:
     def _profile(self, indices: list[int], changes: Array) -> "_Profile":
         # In coordinates where the information is the identity, the nearest point that meets
         # the constraint is the Wald guess, and the identity is a good first Hessian.
-        errors = self.standard_errors[indices]
-        axes, triangle = np.linalg.qr(self.root[indices].T / errors, mode="complete")
-        held, free = np.hsplit(self.working_root @ axes, [len(indices)])
+        errors = self.estimate.covariance.standard_errors[indices]
+        axes, triangle = np.linalg.qr(
+            self.estimate.covariance.root[indices].T / errors, mode="complete"
+        )
+        held, free = np.hsplit(self.estimate.covariance.working_root @ axes, [len(indices)])
         gaps = np.linalg.solve(triangle[: len(indices)].T, changes / errors)
         solved = {0.0: (np.zeros(free.shape[1]), self._least_cost)}
         return _Profile(self.estimate, held @ gaps, free, float(np.linalg.norm(gaps)), solved)
-
-    def inflation(self, groups: list[list[int]]) -> list[float]:
-        """Fox and Monette's generalised variance inflation, for groups of slopes."""
-        slopes = sorted({index for group in groups for index in group})
-        units = self.root[slopes] / self.standard_errors[slopes, None]
-        correlation = units @ units.T
-        precision = np.linalg.inv(correlation)
-        parts = [np.ix_(*[np.searchsorted(slopes, group)] * 2) for group in groups]
-        return [float(np.linalg.det(correlation[part] @ precision[part])) for part in parts]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,12 @@
+"""The kinds of model, one to a module."""
+
+from xl_logreg.core.families.binary import Binary
+from xl_logreg.core.families.multinomial import Multinomial
+from xl_logreg.core.family import Family
+
+__all__ = ["Binary", "Family", "Multinomial", "unordered"]
+
+
+def unordered(classes: int) -> Family:
+    """The family of a plain outcome with this many classes."""
+    return Binary() if classes == 2 else Multinomial(classes)

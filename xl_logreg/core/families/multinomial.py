@@ -1,0 +1,38 @@
+"""Three or more classes in no order. Each score is a class's log odds against the first."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from xl_logreg.core import Array
+from xl_logreg.core.family import Family, Loss
+
+
+@dataclass(frozen=True)
+class Multinomial(Family):
+    classes: int
+
+    def probabilities(self, scores: Array) -> Array:
+        return softmax(np.vstack([np.zeros(scores.shape[1]), scores]), axis=0)
+
+    def targets(self, y: Array) -> Array:
+        return np.asarray(y == np.arange(1, self.classes)[:, None])
+
+    def log_loss(self, scores: Array, target: Array) -> Loss:
+        top = scores.max(axis=0, initial=0)
+        shares = np.exp(scores - top)
+        total = shares.sum(axis=0) + np.exp(-top)
+        shares /= total
+        return Loss(np.log(total) + (top - (scores * target).sum(axis=0)), shares - target, shares)
+
+    def information(self, block: Array, curvature: Array, weights: Array | None) -> Array:
+        width = len(block)
+        if weights is not None:
+            block = block * np.sqrt(weights)
+        by_class = (curvature[:, None] * block).reshape(-1, block.shape[1])
+        hessian: Array = -(by_class @ by_class.T)
+        own = by_class @ block.T
+        for start in range(0, len(own), width):
+            hessian[start : start + width, start : start + width] += own[start : start + width]
+        return hessian

@@ -1,0 +1,40 @@
+"""The numbers of one fit."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_logreg.core import Array
+from xl_logreg.core.family import Family
+
+
+class Problem(NamedTuple):
+    x: Array  # without a column for the intercept
+    y: Array  # class numbers from 0, each of which occurs
+    weights: Array | None  # all above zero
+    family: Family
+    offset: Array | None = None
+    strata: Array | None = None  # whole numbers that name each row's matched set
+    clusters: Array | None = None  # and its cluster
+
+    def counts(self) -> Array:
+        """The observations of each class."""
+        if self.weights is None and self.family.classes == 2:  # far quicker than bincount
+            events = np.count_nonzero(self.y)
+            return np.array([len(self.y) - events, events])
+        return np.bincount(self.y, self.weights, self.family.classes)
+
+    def take(self, rows: Array, weights: Array | None) -> "Problem":
+        """These rows, with these weights in place of their own."""
+        extras = (self.offset, self.strata, self.clusters)
+        taken = (None if own is None else own[rows] for own in extras)
+        return Problem(self.x[rows], self.y[rows], weights, self.family, *taken)
+
+    def scores(self, coefficients: Array) -> Array:
+        # A column at a time, so that equal rows get equal scores; a matrix product may not tie.
+        scores = np.repeat(coefficients[:, :1], len(self.y), axis=1)
+        for slopes, column in zip(coefficients.T[1:], self.x.T, strict=True):
+            scores += slopes[:, None] * column
+        if self.offset is not None:
+            scores += self.offset
+        return scores[0] if len(scores) == 1 else scores

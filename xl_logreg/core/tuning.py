@@ -1,0 +1,45 @@
+"""The choice of a penalty's strength by cross-validation."""
+
+import numpy as np
+
+from xl_logreg.core.estimate import estimate
+from xl_logreg.core.penalty import Penalty, penalty_units, standard_deviations
+from xl_logreg.core.problem import Problem
+from xl_logreg.core.resampling import rarest_class, split
+from xl_logreg.errors import LogRegError
+
+TUNING_FOLDS = 5
+
+
+def choose_strength(problem: Problem, l1_ratio: float, standardize: bool, seed: int) -> float:
+    """The candidate with the least held-out log loss."""
+    folds = min(TUNING_FOLDS, rarest_class(problem.y, problem.weights))
+    if folds < 2:
+        raise LogRegError('A class has too few rows to cross-validate. Give "lambda" as a number.')
+    candidates = _candidates(problem, l1_ratio, standardize)
+    losses = np.zeros(len(candidates))
+    for parts in split(problem.y, problem.weights, folds, seed):
+        training, held = (problem.take(*part) for part in parts)
+        units = penalty_units(training.x, training.weights, standardize)
+        guess = None
+        for index, strength in enumerate(candidates):
+            guess = estimate(
+                training, "auto", Penalty.of(strength, l1_ratio, units), guess
+            ).coefficients
+            loss = held.family.mean_loss(held.scores(guess), held.y, held.weights)
+            losses[index] += loss * held.counts().sum()
+    return candidates[int(losses.round(8).argmin())]
+
+
+def _candidates(problem: Problem, l1_ratio: float, standardize: bool) -> list[float]:
+    """Round values, from one that flattens every slope down to one that hardly matters."""
+    spreads = standard_deviations(problem.x, problem.weights)
+    spreads = spreads[spreads > 1e-12 * np.abs(problem.x[0])]
+    if standardize or not len(spreads):
+        spreads = np.ones(1)
+    observations = problem.counts().sum()
+    power = 1 if l1_ratio else 2
+    flattening = observations * spreads.max() ** power * (0.5 / l1_ratio if l1_ratio else 10)
+    ends = np.log10([flattening, 0.03 * spreads.min() ** power]).clip(-200, 200)
+    exponents = np.unique(np.round(2 * np.linspace(ends[0], ends[1], 25)).astype(int))
+    return [float(f"{3 if half % 2 else 1}e{half // 2}") for half in exponents[::-1]]
