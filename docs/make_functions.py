@@ -1,7 +1,15 @@
-"""Writes functions.md from the catalogue. Run: python docs/make_functions.py"""
+"""Writes functions.md from the catalogue, and the stubs that show editors each twin's keywords.
 
+Run: python docs/make_functions.py
+"""
+
+import inspect
+import textwrap
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
+import xl_logreg.charts
 from xl_logreg.analysis.options import FITTING, OPTIONS
 from xl_logreg.sheet.catalogue import ARGUMENTS, FUNCTIONS
 
@@ -34,10 +42,54 @@ def page():
             f"## {function.name}\n\n`{function.usage}`. {function.help}{options}\n\n"
             f"```text\n{function.formula}\n```\n\n{function.reading}\n"
         )
-    rows = [(f"`{n}`", o.help, o.default, "yes" * (n in FITTING)) for n, o in OPTIONS.items()]
+    rows = [(f"`{n}`", o.help, o.default_text, "yes" * (n in FITTING)) for n, o in OPTIONS.items()]
     parts += ["## Options\n", table(["Option", "Meaning", "Default", "A fitting option"], rows)]
     return "\n".join(parts)
 
 
+STUB_HEAD = """\
+# Written by docs/make_functions.py.
+# ruff: noqa
+# fmt: off
+from typing import Any
+
+from matplotlib.figure import Figure
+
+"""
+PACKAGES = xl_logreg, xl_logreg.charts
+KINDS = {"number": "float | str", "whole": "int", "switch": "bool", "choice": "str"}
+
+
+def stub(package):
+    def parameter(p):
+        if p.default is p.empty:
+            return f"{p.name}: Any"
+        kind = KINDS.get(OPTIONS[p.name.rstrip("_")].kind)
+        return f"{p.name}: {f'{kind} | None' if kind else 'Any'} = {p.default!r}"
+
+    imports, functions = [], []
+    for name in package.__all__:
+        if inspect.isclass(member := getattr(package, name)):
+            imports.append(f"from {member.__module__} import {name} as {name}")
+            continue
+        parameters = inspect.signature(member).parameters.values()
+        words = [parameter(p) for p in parameters if p.kind != p.KEYWORD_ONLY]
+        if keywords := [parameter(p) for p in parameters if p.kind == p.KEYWORD_ONLY]:
+            words += ["*", *keywords]
+        unbroken = ", ".join(word.replace(" ", "\0") for word in words)
+        lines = textwrap.indent(textwrap.fill(unbroken, 96).replace("\0", " "), "    ")
+        gives = inspect.get_annotations(inspect.unwrap(member))["return"]
+        gives = gives.__name__ if gives in (float, str, xl_logreg.Model, Figure) else "Any"
+        help_text = textwrap.indent(f'"""{inspect.getdoc(member)}"""', "    ")
+        functions.append(f"def {name}(\n{lines}\n) -> {gives}:\n{help_text}\n")
+    return STUB_HEAD + "\n".join([*imports, "", *functions])
+
+
+def files():
+    stubs = {f"{p.__name__.replace('.', '/')}/__init__.pyi": stub(p) for p in PACKAGES}
+    return {"docs/functions.md": page()} | stubs
+
+
 if __name__ == "__main__":
-    Path(__file__).with_name("functions.md").write_text(page(), "utf-8")
+    for name, text in files().items():
+        (Path(__file__).parents[1] / name).write_text(text, "utf-8")

@@ -24,9 +24,9 @@ def in_a_copy(tmp_path):
         yield
 
 
-def test_the_reference_page_is_the_catalogue():
-    page = runpy.run_path(str(ROOT / "docs/make_functions.py"))["page"]()
-    assert PAGES[ROOT / "docs/functions.md"] == page
+def test_the_reference_page_and_the_stubs_follow_the_catalogue():
+    for name, text in runpy.run_path(str(ROOT / "docs/make_functions.py"))["files"]().items():
+        assert (ROOT / name).read_text("utf-8") == text
 
 
 @pytest.mark.parametrize("page", sorted(p.name for p, text in PAGES.items() if ">>>" in text))

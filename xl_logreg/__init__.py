@@ -1,36 +1,39 @@
 """Logistic regression on raw tables. Each function is the twin of the worksheet's LOGREG_ one."""
 
-from xl_logreg.analysis.effects import diagnostics, effects
-from xl_logreg.analysis.evaluation import calibration, confusion, lift, metrics, roc
-from xl_logreg.analysis.fitting import fit
-from xl_logreg.analysis.inference import anova, stats, summary
-from xl_logreg.analysis.model import Model
-from xl_logreg.analysis.scoring import accuracy, boundary, cost, gradient, predict, prob, sigmoid
-from xl_logreg.analysis.validation import cv
-from xl_logreg.errors import LogRegError
-from xl_logreg.sheet.formula import formula
+from importlib import import_module
 
-__all__ = [
-    "LogRegError",
-    "Model",
-    "accuracy",
-    "anova",
-    "boundary",
-    "calibration",
-    "confusion",
-    "cost",
-    "cv",
-    "diagnostics",
-    "effects",
-    "fit",
-    "formula",
-    "gradient",
-    "lift",
-    "metrics",
-    "predict",
-    "prob",
-    "roc",
-    "sigmoid",
-    "stats",
-    "summary",
-]
+# Names load when they are first used, so that the command's --help need not wait for numpy.
+# __init__.pyi tells editors of them.
+_MODULES = {
+    "analysis.deviance": ["anova"],
+    "analysis.effects": ["diagnostics", "effects"],
+    "analysis.evaluation": ["calibration", "confusion", "lift", "metrics", "roc"],
+    "analysis.fitting": ["fit"],
+    "analysis.model": ["Model"],
+    "analysis.predictions": [
+        "accuracy",
+        "boundary",
+        "cost",
+        "gradient",
+        "predict",
+        "prob",
+        "sigmoid",
+    ],
+    "analysis.summaries": ["stats", "summary"],
+    "analysis.validation": ["cv"],
+    "errors": ["LogRegError"],
+    "sheet.formula": ["formula"],
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

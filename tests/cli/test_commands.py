@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from tests.support.cells import X, Y
 from tests.support.strategies import odd_tables, option_pairs
 from xl_logreg import LogRegError
-from xl_logreg.books import saving, writer
-from xl_logreg.cli import hosts, main, tables
+from xl_logreg.books import saving
+from xl_logreg.cli import hosts, main, tables, terminal
 from xl_logreg.resources import SAMPLES
 
 
@@ -94,11 +94,12 @@ def test_a_failure_is_one_line(folder, capsys, arguments, expected):
 
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_progress_shows_on_a_terminal_only(monkeypatch, is_terminal):
-    stream, bar = io.StringIO(), writer.tqdm
+    stream = io.StringIO()
     stream.isatty = lambda: is_terminal
-    monkeypatch.setattr(writer, "tqdm", lambda *a, **k: bar(*a, **k | {"delay": 0, "file": stream}))
-    assert main(["report", *FLAGS]) == 0
-    assert ("Analysing" in stream.getvalue()) == is_terminal
+    monkeypatch.setattr(terminal, "QUIET_SECONDS", 0)
+    with redirect_stderr(stream):
+        assert main(["report", *FLAGS]) == 0
+    assert ("%" in stream.getvalue()) == is_terminal
 
 
 def test_the_simulated_samples_come_from_their_script():

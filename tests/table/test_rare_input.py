@@ -73,8 +73,8 @@ def test_notes_that_overflow_a_cell_go_on_below():
     x = {name: [*X[:3], 1e3, *X[4:], None] if i < 2 else [None] * 9 for i, name in enumerate(names)}
     model = lr.fit(x, [0, 0, 0, 1, 0, 0, 0, 0, 1])
     cells = " ".join(row[-1] for row in write_block(model))
-    assert sum(map(len, model.fit_notes)) > 255
-    assert all(note in cells for note in model.fit_notes)
+    assert sum(map(len, model.notes[:3])) > 255
+    assert all(note in cells for note in model.notes[:3])
 
 
 def test_a_term_that_was_pasted_as_a_number():

@@ -9,12 +9,15 @@ import numpy as np
 import pandas as pd
 
 from xl_logreg.analysis.model import Model
-from xl_logreg.analysis.results import LONGEST_TEXT, Grid
-from xl_logreg.analysis.terms import INTERCEPT, WORD, read_label, read_term
+from xl_logreg.analysis.outputs import LONGEST_TEXT, Grid
 from xl_logreg.core import Array
 from xl_logreg.errors import LogRegError, counted, shorten
-from xl_logreg.table.design import MOST_TERMS, Design, Factor
+from xl_logreg.notes import Note
+from xl_logreg.table.design import Design
+from xl_logreg.table.design.terms import INTERCEPT, Level, Power, read_term
+from xl_logreg.table.design.wording import WORD, read_label
 from xl_logreg.table.labels import Label, label_text
+from xl_logreg.table.limits import MOST_TERMS
 from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
 from xl_logreg.table.read.source import Rows, as_source
 
@@ -31,8 +34,8 @@ def write_block(model: Model) -> Grid:
             f'The term "{shorten(longest)}" is longer than a cell of a formula can hold '
             f"({LONGEST_TEXT} characters). Shorten its headers or labels."
         )
-    notes, row = ["", *model.row_notes()], 0
-    for note in model.fit_notes:  # beside the intercept, and further down once that cell is full
+    (general, notes), row = model.placed_notes(), 0
+    for note in general:  # beside the intercept, and further down once that cell is full
         while len(notes[row]) + len(note) + 2 > LONGEST_TEXT and row < len(notes) - 1:
             row += 1
         notes[row] = f"{notes[row]}; {note}" if notes[row] else note
@@ -74,7 +77,7 @@ def as_model(value: object) -> Model:
             f"The model is {counted(numbers.size, 'number')}. Give the intercept, then a "
             f"coefficient for each predictor, up to {MOST_TERMS:,}."
         )
-    return Model(Design.of([(Factor(f"x{j}"),) for j in range(1, numbers.size)]), None, numbers)
+    return Model(Design.of([(Power(f"x{j}"),) for j in range(1, numbers.size)]), None, numbers)
 
 
 def _filled(rows: Rows) -> Rows:
@@ -116,9 +119,12 @@ def _read_block(rows: Rows) -> Model:
                     "Keep its coefficient at 0, and keep it first among its levels."
                 )
     classes: list[Label] = [read_label(contrasts[0][1]), *(read_label(c[0]) for c in contrasts)]
-    notes = ["" if is_blank(row[last]) else str(row[last]) for row in body]
-    own = {index: note for index, note in enumerate(notes[1:]) if note not in ("", "reference")}
-    return Model(design, classes, matrix, notes[:1] if notes[0] else (), own)
+    notes = [
+        Note("stored", str(row[last]), term if index else "")
+        for index, (term, row) in enumerate(zip(terms, body, strict=True))
+        if not is_blank(row[last]) and row[last] != "reference"
+    ]
+    return Model(design, classes, matrix, notes)
 
 
 def _as_text(cell: object) -> str:
@@ -133,7 +139,7 @@ def _design(texts: tuple[str, ...]) -> Design:
     for row, text in enumerate(texts, 3):
         term = read_term(text) if len(text) <= 10 * LONGEST_TEXT else None
         if not term or any(
-            kinds.setdefault(f.name, f.level is None) != (f.level is None) for f in term
+            kinds.setdefault(f.name, isinstance(f, Level)) != isinstance(f, Level) for f in term
         ):
             raise LogRegError(
                 f'Model, row {row}: "{shorten(text)}" is not a term as LOGREG_FIT wrote it. '

@@ -1,115 +1,112 @@
 """Tables about how well a model predicts some rows, which need not be those it was fitted to."""
 
-from typing import Any
-
 import numpy as np
-import pandas as pd
 from scipy.special import chdtrc, expit
 
-from xl_logreg.analysis.inference import critical_value, interval_names
+from xl_logreg.analysis.intervals import limit_fields, wald_intervals
 from xl_logreg.analysis.options import SCORING, Options
-from xl_logreg.analysis.results import noted_figures, noted_table
-from xl_logreg.analysis.scoring import Scored, score
+from xl_logreg.analysis.predictions import Scored, score
+from xl_logreg.analysis.result import Field, Result, labels
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
 from xl_logreg.core.metrics import Ranking, count_pairs, ratio
+from xl_logreg.notes import Note
 from xl_logreg.table.labels import label_text
 
 ROC_POINTS = 1000
 
 
 def ranking_of(scored: Scored, what: str) -> Ranking:
-    scored.model.require_two_classes(what)
-    return Ranking.of(scored.scores, scored.sample.y, scored.sample.weights)
+    scored.model.require_event(what)
+    return Ranking.of(scored.scores, scored.dataset.y, scored.dataset.weights)
 
 
 def _counts(scored: Scored, options: Options) -> Array:
-    sample, predicted = scored.sample, scored.model.family.predicted(scored.scores, options.cut)
-    return count_pairs(sample.y, predicted, sample.weights, len(sample.classes))
+    dataset, predicted = scored.dataset, scored.predicted(options)
+    return count_pairs(dataset.y, predicted, dataset.weights, len(dataset.classes))
 
 
 @twin(*SCORING, "confidence", first="threshold")
-def metrics(model: object, x: object, y: object, options: Options) -> "pd.Series[Any]":
+def metrics(model: object, x: object, y: object, options: Options) -> Result:
     """Accuracy beside its baseline, the usual rates, AUC with its interval, and the best cut."""
     return metrics_of(score(model, x, y, options), options)
 
 
-def metrics_of(scored: Scored, options: Options) -> "pd.Series[Any]":
+def metrics_of(scored: Scored, options: Options) -> Result:
     ranking = ranking_of(scored, "LOGREG_METRICS")
     counts = _counts(scored, options)
     shares = counts / counts.sum()
     (true_negative, false_positive), (false_negative, true_positive) = shares
     actual, predicted = shares.sum(axis=1), shares.sum(axis=0)
     area, error = ranking.auc()
-    limits = np.clip(area + np.array([-1, 1]) * critical_value(options) * error, 0, 1)
+    limits = wald_intervals(np.array(area), np.array(error), options)
+    lower, upper = np.clip([limits.lower, limits.upper], 0, 1) if error else (area, area)
     false_rate, true_rate = ranking.rates()
     youden = true_rate - false_rate
     agreement = true_positive * true_negative - false_positive * false_negative
-    values = {
-        "Accuracy": counts.trace() / counts.sum(),
-        "Baseline accuracy": actual.max(),
-        "Precision": ratio(true_positive, predicted[1]),
-        "Recall": ratio(true_positive, actual[1]),
-        "Specificity": ratio(true_negative, actual[0]),
-        "F1": ratio(2 * true_positive, actual[1] + predicted[1]),
-        "MCC": ratio(agreement, np.sqrt(actual.prod() * predicted.prod())),
-        "AUC": area,
-        **{f"AUC {n.lower()}": v for n, v in zip(interval_names(options), limits, strict=True)},
-        "KS": np.abs(youden).max(),
-        "Brier score": scored.mean((expit(scored.scores) - scored.sample.y) ** 2),
-        "Log loss": scored.loss(),
-        "Best threshold": expit(ranking.scores[youden.round(12).argmax()])
-        if actual.all()
-        else np.nan,
-        "Threshold used": options.cut,
-        "Observations": counts.sum(),
-    }
-    return noted_figures(values, scored.notes)
+    best = expit(ranking.scores[youden.round(12).argmax()]) if actual.all() else np.nan
+    fields = [
+        Field("Accuracy", "share", counts.trace() / counts.sum()),
+        Field("Baseline accuracy", "share", actual.max()),
+        Field("Precision", "share", ratio(true_positive, predicted[1])),
+        Field("Recall", "share", ratio(true_positive, actual[1])),
+        Field("Specificity", "share", ratio(true_negative, actual[0])),
+        Field("F1", "number", ratio(2 * true_positive, actual[1] + predicted[1])),
+        Field("MCC", "number", ratio(agreement, np.sqrt(actual.prod() * predicted.prod()))),
+        Field("AUC", "number", area),
+        *limit_fields(lower, upper, "number", options, "AUC"),
+        Field("KS", "number", np.abs(youden).max()),
+        Field("Brier score", "number", scored.mean((expit(scored.scores) - scored.dataset.y) ** 2)),
+        Field("Log loss", "number", scored.loss()),
+        Field("Best threshold", "number", best),
+        Field("Threshold used", "number", options.cut),
+        Field("Observations", "count", counts.sum()),
+    ]
+    return Result(fields, scored.notes, is_list=True)
 
 
 @twin(*SCORING, first="threshold")
-def confusion(model: object, x: object, y: object, options: Options) -> pd.DataFrame:
+def confusion(model: object, x: object, y: object, options: Options) -> Result:
     """Counts with a row for each actual class and a column for each predicted one."""
     return confusion_of(score(model, x, y, options), options)
 
 
-def confusion_of(scored: Scored, options: Options) -> pd.DataFrame:
-    labels = [label_text(label) for label in scored.sample.classes]
-    counts = _counts(scored, options)
-    columns = {f"Predicted {label}": own for label, own in zip(labels, counts.T, strict=True)}
-    index = pd.Index([f"Actual {label}" for label in labels], name="Class")
-    return noted_table(columns, index, scored.notes)
+def confusion_of(scored: Scored, options: Options) -> Result:
+    names = [label_text(label) for label in scored.dataset.classes]
+    columns = zip(names, _counts(scored, options).T, strict=True)
+    fields = [Field(f"Predicted {name}", "count", counts) for name, counts in columns]
+    return Result([labels("Class", [f"Actual {name}" for name in names]), *fields], scored.notes)
 
 
 @twin(*SCORING)
-def roc(model: object, x: object, y: object, options: Options) -> pd.DataFrame:
+def roc(model: object, x: object, y: object, options: Options) -> Result:
     """The ROC curve from (0, 0) to (1, 1), in at most about a thousand points."""
     return roc_of(score(model, x, y, options))
 
 
-def roc_of(scored: Scored) -> pd.DataFrame:
+def roc_of(scored: Scored) -> Result:
     ranking = ranking_of(scored, "LOGREG_ROC")
     shown, notes = ranking.outline(ROC_POINTS), scored.notes
     false_rate, true_rate = ranking.rates()
     precision = ranking.events.cumsum() / (ranking.events + ranking.others).cumsum()
     if len(shown) < len(precision):
-        notes = [*notes, f"{len(shown):,} of {len(precision):,} thresholds are shown"]
-    columns = {
-        "Threshold": np.r_[np.nan, expit(ranking.scores[shown])],
-        "False positive rate": np.r_[0 * false_rate[0], false_rate[shown]],
-        "True positive rate": np.r_[0 * true_rate[0], true_rate[shown]],
-        "Precision": np.r_[np.nan, precision[shown]],
-    }
-    return noted_table(columns, None, notes)
+        notes.append(Note("method", f"{len(shown):,} of {len(precision):,} thresholds are shown"))
+    fields = [
+        Field("Threshold", "number", np.r_[np.nan, expit(ranking.scores[shown])]),
+        Field("False positive rate", "share", np.r_[0 * false_rate[0], false_rate[shown]]),
+        Field("True positive rate", "share", np.r_[0 * true_rate[0], true_rate[shown]]),
+        Field("Precision", "share", np.r_[np.nan, precision[shown]]),
+    ]
+    return Result(fields, notes)
 
 
 @twin(*SCORING, first="groups")
-def calibration(model: object, x: object, y: object, options: Options) -> pd.DataFrame:
+def calibration(model: object, x: object, y: object, options: Options) -> Result:
     """Predicted against observed by group. The last row, All, has the Hosmer-Lemeshow test."""
     return calibration_of(score(model, x, y, options), options)
 
 
-def calibration_of(scored: Scored, options: Options) -> pd.DataFrame:
+def calibration_of(scored: Scored, options: Options) -> Result:
     ranking = ranking_of(scored, "LOGREG_CALIBRATION")
     group, weights = ranking.quantile_groups(options.groups), ranking.events + ranking.others
     size, events, expected, spared = (
@@ -125,39 +122,39 @@ def calibration_of(scored: Scored, options: Options) -> pd.DataFrame:
     parts = np.where(gaps == 0, 0, gaps * size / (expected * spared))
     groups, notes = len(size), scored.notes
     if groups < options.groups:
-        notes = [*notes, f"{groups} groups, as tied probabilities stay together"]
+        notes.append(Note("method", f"{groups} groups, as tied probabilities stay together"))
     size, events, expected, parts = (np.r_[v, v.sum()] for v in (size, events, expected, parts))
     test = (groups - 2, chdtrc(groups - 2, parts[-1])) if groups > 2 else (np.nan, np.nan)
-    columns = {
-        "Observations": size,
-        "Predicted rate": expected / size,
-        "Observed rate": events / size,
-        "Expected events": expected,
-        "Observed events": events,
-        "Chi-square": parts,
-        "df": np.array([*[None] * groups, test[0]]),
-        "Hosmer-Lemeshow p": np.array([*[None] * groups, test[1]]),
-    }
-    return noted_table(columns, pd.Index([*range(1, groups + 1), "All"], name="Group"), notes)
+    fields = [
+        Field("Observations", "count", size),
+        Field("Predicted rate", "share", expected / size),
+        Field("Observed rate", "share", events / size),
+        Field("Expected events", "number", expected),
+        Field("Observed events", "count", events),
+        Field("Chi-square", "number", parts),
+        Field("df", "count", np.array([*[None] * groups, test[0]])),
+        Field("Hosmer-Lemeshow p", "p", np.array([*[None] * groups, test[1]])),
+    ]
+    return Result([labels("Group", [*range(1, groups + 1), "All"]), *fields], notes)
 
 
 @twin(*SCORING, first="groups")
-def lift(model: object, x: object, y: object, options: Options) -> pd.DataFrame:
+def lift(model: object, x: object, y: object, options: Options) -> Result:
     """Gains and lift by equal groups, from the highest probabilities down."""
     return lift_of(score(model, x, y, options), options.groups)
 
 
-def lift_of(scored: Scored, groups: int) -> pd.DataFrame:
+def lift_of(scored: Scored, groups: int) -> Result:
     shares = np.arange(1, groups + 1) / groups
     found = ranking_of(scored, "LOGREG_LIFT").gains(shares)
-    events, size = np.diff(found, prepend=0), scored.sample.observations / groups
-    columns = {
-        "Share of rows": shares,
-        "Observations": np.full(groups, size),
-        "Events": events,
-        "Event rate": events / size,
-        "Lift": ratio(events * groups, found[-1]),
-        "Cumulative gain": ratio(found, found[-1]),
-        "Cumulative lift": ratio(found / shares, found[-1]),
-    }
-    return noted_table(columns, pd.RangeIndex(1, groups + 1, name="Group"), scored.notes)
+    events, size = np.diff(found, prepend=0), scored.dataset.observations / groups
+    fields = [
+        Field("Share of rows", "share", shares),
+        Field("Observations", "count", np.full(groups, size)),
+        Field("Events", "count", events),
+        Field("Event rate", "share", events / size),
+        Field("Lift", "number", ratio(events * groups, found[-1])),
+        Field("Cumulative gain", "share", ratio(found, found[-1])),
+        Field("Cumulative lift", "number", ratio(found / shares, found[-1])),
+    ]
+    return Result([labels("Group", range(1, groups + 1)), *fields], scored.notes)

@@ -1,211 +1,182 @@
-"""Every option: its meaning, and how a cell, a flag or a keyword becomes its value."""
+"""One record for each option. Keywords, flags, drop-downs, the help and the docs follow from it.
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+The command line reads this before it knows what to run, so it imports nothing heavy.
+"""
 
-import numpy as np
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple
 
-from xl_logreg.errors import LogRegError, nearest, shorten
-from xl_logreg.table.labels import Label, label_key, label_text
-from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
-from xl_logreg.table.read.source import as_source
-from xl_logreg.table.read.spelling import read_texts
-from xl_logreg.table.sample import Reading
+Label = str | float | bool
+Kind = Literal["number", "whole", "switch", "choice", "label", "names", "column"]
 
-CROSS_VALIDATED = "cv"
+ROWS, TERMS, ESTIMATION, SHRINKAGE = "Rows and outcome", "Predictors", "Estimation", "Penalty"
+PREDICTING, TABLES = "Predicting", "Tables and charts"
+
+
+class Option(NamedTuple):
+    group: str
+    kind: Kind
+    default: Any
+    help: str
+    unset: str = ""  # what the default means, where its value does not say
+    choices: tuple[str, ...] = ()  # for a number, the words that it takes as well
+    limits: tuple[float, float] = (0, 1e300)
+    expected: str = ""  # for a refusal, where the kind and the limits do not say it well
+
+    @property
+    def default_text(self) -> str:
+        text = f"{self.default:g}" if type(self.default) is float else str(self.default)
+        return self.unset or (text.upper() if self.kind == "switch" else text)
+
+
+def _option(group: str, kind: Kind, default: Any, help: str, **more: Any) -> Any:
+    return field(default=default, metadata={"record": Option(group, kind, default, help, **more)})
 
 
 @dataclass
-class Options(Reading):
-    lambda_: float | str = 0.0
-    l1_ratio: float = 0.0
-    standardize: bool = False
-    method: str = "auto"
-    seed: int = 0
-    threshold: float | None = None
-    confidence: float = 0.95
-    interval: str | None = None
-    groups: int = 10
-    folds: int | None = None
-    axes: Sequence[Label] = ()
+class Options:
+    headers: bool | None = _option(
+        ROWS, "switch", None, "Whether the first row holds names.", unset="detected"
+    )
+    event: Label | None = _option(
+        ROWS,
+        "label",
+        None,
+        "The outcome label that counts as 1.",
+        unset="the affirmative, else the last",
+    )
+    weights: object = _option(
+        ROWS,
+        "column",
+        None,
+        "How many observations each row stands for: a column, or its name in x.",
+        unset="1",
+    )
+    trials: object = _option(
+        ROWS,
+        "column",
+        None,
+        "y counts successes out of these: a column, its name in x, or a number.",
+        unset="1",
+    )
+
+    columns: Sequence[Label] = _option(
+        TERMS,
+        "names",
+        (),
+        'The predictors to use, like "Age; Sex", or to leave out, like "-ID".',
+        unset="all",
+    )
+    categorical: Sequence[Label] = _option(
+        TERMS, "names", (), "Columns of codes to treat as categories.", unset="none"
+    )
+    reference: Sequence[Label] | Mapping[str, Label] = _option(
+        TERMS,
+        "names",
+        (),
+        'The base level of a category or of the outcome, like "Region=West".',
+        unset="first in sorted order",
+    )
+    degree: int = _option(
+        TERMS,
+        "whole",
+        1,
+        "Add all powers and products of the numbers up to this degree.",
+        limits=(1, 100),
+    )
+    interactions: Sequence[Label] = _option(
+        TERMS, "names", (), 'Products to add, like "Age*Sex; Dose*Age".', unset="none"
+    )
+
+    method: str = _option(
+        ESTIMATION,
+        "choice",
+        "auto",
+        "auto is maximum likelihood, with Firth's correction if the classes are separated; "
+        "mle refuses then; firth always corrects.",
+        choices=("auto", "mle", "firth"),
+    )
+
+    lambda_: float | str = _option(
+        SHRINKAGE,
+        "number",
+        0.0,
+        'Strength of the penalty on the coefficients; "cv" chooses it by cross-validation.',
+        choices=("cv",),
+        expected='a number from 0 up, or "cv"',
+    )
+    l1_ratio: float = _option(
+        SHRINKAGE,
+        "number",
+        0.0,
+        "Kind of penalty: 0 is ridge, 1 is lasso, between is elastic net.",
+        limits=(0, 1),
+    )
+    standardize: bool = _option(
+        SHRINKAGE,
+        "switch",
+        False,
+        "Penalise in standard deviations. Coefficients stay in your units.",
+    )
+    seed: int = _option(
+        SHRINKAGE, "whole", 0, "Which random folds cross-validation uses.", limits=(0, 10**9)
+    )
+
+    threshold: float | None = _option(
+        PREDICTING,
+        "number",
+        None,
+        "Predict the event when its probability is at least this.",
+        unset="0.5",
+        limits=(0, 1),
+    )
+
+    confidence: float = _option(
+        TABLES,
+        "number",
+        0.95,
+        "The level of the intervals.",
+        limits=(0.001, 1 - 1e-12),
+        expected="a number between 0 and 1, such as 0.95",
+    )
+    interval: str | None = _option(
+        TABLES,
+        "choice",
+        None,
+        "Where p-values and intervals come from: wald, or profile for the likelihood.",
+        unset="wald; profile for Firth",
+        choices=("wald", "profile"),
+    )
+    groups: int = _option(
+        TABLES, "whole", 10, "How many groups of about equal size.", limits=(1, 1000)
+    )
+    folds: int | None = _option(
+        TABLES, "whole", None, "How many parts to hold out in turn.", unset="10", limits=(2, 1000)
+    )
+    axes: Sequence[Label] = _option(
+        TABLES,
+        "names",
+        (),
+        'For the boundary chart: what to draw, like "Age; Dose".',
+        unset="the strongest",
+    )
 
     @property
     def cut(self) -> float:
         return 0.5 if self.threshold is None else self.threshold
 
 
-class Option(NamedTuple):
-    help: str
-    default: str
-    expected: str
-    parse: Callable[[Any], object]  # raises ValueError for a value that is not as expected
+OPTIONS: dict[str, Option] = {f.name.rstrip("_"): f.metadata["record"] for f in fields(Options)}
 
 
-def _labels(value: object) -> list[Label]:
-    cells = map(read_cell, np.asarray(as_source(value).data, object).flat)
-    labels = []
-    for cell in cells:
-        if isinstance(cell, ErrorCell):
-            raise ValueError
-        if cell is not None:
-            labels.append(cell)
-    return labels
+def in_groups(*groups: str) -> tuple[str, ...]:
+    return tuple(name for name, option in OPTIONS.items() if option.group in groups)
 
 
-def _label(value: object) -> Label:
-    (label,) = [value] if isinstance(value, float) else _labels(value)
-    return label
-
-
-def _number(accept: Callable[[float], bool], whole: bool = False) -> Callable[[object], float]:
-    def parse(value: object) -> float:
-        label = _label(value)
-        if isinstance(label, str):
-            spelled = read_texts([label], None)
-            label = np.nan if spelled.doubt else float(spelled.numbers[0])
-        if not accept(label) or (whole and label % 1):
-            raise ValueError
-        return int(label) if whole else float(label)
-
-    return parse
-
-
-def _choice(choices: Mapping[str, object]) -> Callable[[object], object]:
-    def parse(value: object) -> object:
-        if (key := label_key(_label(value))) not in choices:
-            raise ValueError
-        return choices[key]
-
-    return parse
-
-
-def _strength(value: object) -> float | str:
-    if label_key(_label(value)) == CROSS_VALIDATED:
-        return CROSS_VALIDATED
-    return _number(lambda number: 0 <= number < 1e300)(value)
-
-
-def _whole(help: str, default: str, low: int, high: int) -> Option:
-    parse = _number(lambda number: low <= number <= high, whole=True)
-    return Option(help, default, f"a whole number from {low} to {high:,}", parse)
-
-
-def _share(help: str, default: str) -> Option:
-    return Option(help, default, "a number from 0 to 1", _number(lambda number: 0 <= number <= 1))
-
-
-def _switch(help: str, default: str) -> Option:
-    parse = _choice({"1": True, "yes": True, "0": False, "no": False})
-    return Option(help, default, "TRUE or FALSE", parse)
-
-
-def _word(help: str, default: str, *words: str) -> Option:
-    return Option(help, default, " or ".join(words), _choice({word: word for word in words}))
-
-
-def _column(help: str) -> Option:
-    return Option(help, "1", "a column", lambda value: value)
-
-
-OPTIONS = {
-    "lambda": Option(
-        'Strength of the penalty on the coefficients; "cv" chooses it by cross-validation.',
-        "0",
-        'a number from 0 up, or "cv"',
-        _strength,
-    ),
-    "l1_ratio": _share("Kind of penalty: 0 is ridge, 1 is lasso, between is elastic net.", "0"),
-    "standardize": _switch(
-        "Penalise in standard deviations. Coefficients stay in your units.", "FALSE"
-    ),
-    "method": _word(
-        "auto is maximum likelihood, with Firth's correction if the classes are separated; "
-        "mle refuses then; firth always corrects.",
-        "auto",
-        *("auto", "mle", "firth"),
-    ),
-    "degree": _whole("Add all powers and products of the numbers up to this degree.", "1", 1, 100),
-    "interactions": Option('Products to add, like "Age*Sex; Dose*Age".', "none", "text", _labels),
-    "columns": Option(
-        'The predictors to use, like "Age; Sex", or to leave out, like "-ID".',
-        "all",
-        "names",
-        _labels,
-    ),
-    "categorical": Option("Columns of codes to treat as categories.", "none", "names", _labels),
-    "reference": Option(
-        'The base level of a category or of the outcome, like "Region=West".',
-        "first in sorted order",
-        "text",
-        lambda value: value if isinstance(value, Mapping) else _labels(value),
-    ),
-    "event": Option(
-        "The outcome label that counts as 1.", "the affirmative, else the last", "one label", _label
-    ),
-    "weights": _column("How many observations each row stands for: a column, or its name in x."),
-    "trials": _column("y counts successes out of these: a column, its name in x, or a number."),
-    "headers": _switch("Whether the first row holds names.", "detected"),
-    "seed": _whole("Which random folds cross-validation uses.", "0", 0, 10**9),
-    "threshold": _share("Predict the event when its probability is at least this.", "0.5"),
-    "confidence": Option(
-        "The level of the intervals.",
-        "0.95",
-        "a number between 0 and 1, such as 0.95",
-        _number(lambda number: 0.001 <= number <= 1 - 1e-12),
-    ),
-    "interval": _word(
-        "Where p-values and intervals come from: wald, or profile for the likelihood.",
-        "wald; profile for Firth",
-        *("wald", "profile"),
-    ),
-    "groups": _whole("How many groups of about equal size.", "10", 1, 1000),
-    "folds": _whole("How many parts to hold out in turn.", "10", 2, 1000),
-    "axes": Option(
-        'For the boundary chart: what to draw, like "Age; Dose".', "the strongest", "names", _labels
-    ),
-}
-
-SCORING = ("weights", "trials", "event", "headers")
-PENALTY = ("lambda", "l1_ratio", "standardize", "seed")
-FITTING = (
-    *PENALTY,
-    *("method", "degree", "interactions", "columns", "categorical", "reference"),
-    *SCORING,
-)
-
-
-def option_name(text: str) -> str:
-    name = label_key(text).rstrip("_").replace(" ", "_").replace("-", "_")
-    if name == "c":
-        raise LogRegError('There is no option "C". Use "lambda", which is 1 / C.')
-    if name not in OPTIONS:
-        raise LogRegError(
-            f'There is no option "{shorten(text)}". Did you mean "{nearest(name, OPTIONS)}"?'
-        )
-    return name
+SCORING, PENALTY = in_groups(ROWS), in_groups(SHRINKAGE)
+FITTING = in_groups(ROWS, TERMS, ESTIMATION, SHRINKAGE)
 
 
 def keyword(name: str) -> str:
     return "lambda_" if name == "lambda" else name
-
-
-def read_options(given: Mapping[str, object], accepted: Sequence[str]) -> Options:
-    values: dict[str, Any] = {}
-    for text, value in given.items():
-        name = option_name(text)
-        if name not in accepted:
-            others = f"It takes {', '.join(accepted)}." if accepted else "It takes none."
-            raise LogRegError(f'This function has no option "{name}". {others}')
-        if is_blank(value):
-            continue
-        try:
-            values[keyword(name)] = OPTIONS[name].parse(value)
-        except ValueError:
-            cell = read_cell(value)
-            shown = cell.name if isinstance(cell, ErrorCell) else label_text(cell or 0.0)
-            shown = "a range" if isinstance(value, tuple | list) else shorten(shown)
-            raise LogRegError(
-                f'Option "{name}" is {shown}. It must be {OPTIONS[name].expected}.'
-            ) from None
-    return Options(**values)

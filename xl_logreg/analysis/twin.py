@@ -3,25 +3,27 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, Signature, signature
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from xl_logreg.analysis.options import keyword, read_options
+from xl_logreg.analysis.options import OPTIONS, keyword
+from xl_logreg.analysis.outputs import as_pandas
+from xl_logreg.analysis.result import Result
+from xl_logreg.analysis.settings import read_options
 
-Result = TypeVar("Result")
+Twin = Callable[..., Any]
 
 
-def twin(
-    *options: str, first: str | None = None
-) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+def twin(*options: str, first: str | None = None) -> Callable[[Twin], Twin]:
     """The options become keywords, and `first` may also follow the arguments without a name.
 
-    The twin's signature says all of that, and the catalogue reads it from there.
+    The twin's signature says all of that, and the catalogue reads it from there. Its
+    `__wrapped__` takes the same arguments, and gives a `Result` in place of a pandas object.
     """
     accepted = list(dict.fromkeys([first, *options] if first else options))
 
-    def decorate(compute: Callable[..., Result]) -> Callable[..., Result]:
+    def decorate(compute: Twin) -> Twin:
         arguments = [name for name in signature(compute).parameters if name != "options"]
         positional = [*arguments, keyword(first)] if first else arguments
         public = Signature(
@@ -30,14 +32,14 @@ def twin(
                 Parameter(
                     keyword(name),
                     Parameter.POSITIONAL_OR_KEYWORD if name == first else Parameter.KEYWORD_ONLY,
-                    default=None,
+                    default=OPTIONS[name].default,
                 )
                 for name in accepted
             ]
         )
 
         @wraps(compute)
-        def call(*values: Any, **keywords: Any) -> Result:
+        def evaluate(*values: Any, **keywords: Any) -> Any:
             given = dict(zip(positional, values, strict=False)) | keywords
             if len(given) < len(values) + len(keywords) or not given.keys() >= set(arguments):
                 public.bind(*values, **keywords)  # raises Python's usual TypeError
@@ -45,6 +47,11 @@ def twin(
             # Overflow and 0/0 are expected on the way, and are checked for where they matter.
             with np.errstate(all="ignore"):
                 return compute(*required, options=read_options(given, accepted))
+
+        @wraps(evaluate)
+        def call(*values: Any, **keywords: Any) -> Any:
+            result = evaluate(*values, **keywords)
+            return as_pandas(result) if isinstance(result, Result) else result
 
         call.__signature__ = public  # type: ignore[attr-defined]
         return call

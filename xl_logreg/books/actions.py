@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from xl_logreg.analysis.block import as_model
-from xl_logreg.analysis.scoring import score, score_sample
+from xl_logreg.analysis.predictions import score, score_dataset
 from xl_logreg.books.help import help_book
 from xl_logreg.books.job import job_from_selection
 from xl_logreg.books.report import report_book
@@ -26,7 +26,7 @@ def chart_picture(found: selection.Job) -> bytes:
         model = as_model(found.model)
     except LogRegError:
         fitted = job.fit()
-        scored = score_sample(fitted.model, fitted.sample)
+        scored = score_dataset(fitted.model, fitted.dataset)
     else:
         scored = score(model, job.x, job.y, job.options)
     return png(boundary_of(scored, job.options))

@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from xlsxwriter.utility import xl_range_abs
 
-from xl_logreg.analysis.scoring import probability_name
+from xl_logreg.analysis.predictions import probability_name
 from xl_logreg.books import writer
 from xl_logreg.books.cases import put_case, typical_case
 from xl_logreg.books.findings import Analysis
 from xl_logreg.books.writer import DECIMALS, NOTE, PERCENT, RESULT, RIGHT, Book, Sheet, Style
 from xl_logreg.core import Array
 from xl_logreg.sheet.formula import LONGEST_FORMULA, literal, probability_formula, score_formula
-from xl_logreg.table.sample import Sample
+from xl_logreg.table.dataset import Dataset
+from xl_logreg.table.design.terms import Cases
 
 SCORED_SHEET = "Scored data"
 _THRESHOLD = f"'{SCORED_SHEET}'!$B$3"
@@ -58,34 +59,36 @@ def outputs(
 
 
 def add_calculator(book: Book, analysis: Analysis) -> None:
-    sheet, sample = book.add_sheet("Calculator"), analysis.fitted.sample
-    case, levels = typical_case(sample), sample.design.levels
-    first_input = _FIRST_RESULT + 2 + (2 if analysis.is_binary else 2 * len(sample.classes))
+    sheet, dataset = book.add_sheet("Calculator"), analysis.fitted.dataset
+    case, levels = typical_case(dataset), dataset.levels
+    first_input = _FIRST_RESULT + 2 + (2 if analysis.is_binary else 2 * len(dataset.classes))
     places = [f"B{row + 1}" for row in range(_FIRST_RESULT, first_input)]
     inputs = {name: f"B{row + 1}" for row, name in enumerate(case, first_input)}
     values = {n: np.array([levels[n].index(v) if levels[n] else v]) for n, v in case.items()}
-    results = outputs(analysis, inputs, places, analysis.fitted.model.scores(values, 1))
+    results = outputs(
+        analysis, inputs, places, analysis.fitted.model.scores(Cases(1, levels, values))
+    )
     width = writer.pixels([*case, *(result.heading for result in results)], 200, 420)
-    labels = [label for own in [*levels.values(), sample.classes] for label in own]
+    labels = [label for own in [*levels.values(), dataset.classes] for label in own]
     sheet.widths([width, writer.pixels(labels, 130), 300])
     sheet.title("Calculator")
     if any(len(result.formula) > LONGEST_FORMULA for result in results):
         sheet.put(1, 0, "This model is too long for a plain formula. Use LOGREG_PROB.", NOTE)
         return
     sheet.put(1, 0, "Type a case in the yellow cells. A blank or unknown level gives #N/A.", NOTE)
-    sheet.section(_FIRST_RESULT - 1, f"Result for {sample.outcome}", 0, 2)
+    sheet.section(_FIRST_RESULT - 1, f"Result for {dataset.outcome}", 0, 2)
     for row, (heading, formula, (value,), style) in enumerate(results, _FIRST_RESULT):
         sheet.put_wrapped(row, 0, heading, width, {})
         sheet.formula(row, 1, formula, value, style if style is DECIMALS else style | RESULT)
     sheet.section(first_input - 1, "Case", 0, 2)
-    put_case(sheet, first_input, sample, case, width)
-    _put_guides(sheet, first_input, sample)
+    put_case(sheet, first_input, dataset, case, width)
+    _put_guides(sheet, first_input, dataset)
 
 
-def _put_guides(sheet: Sheet, top: int, sample: Sample) -> None:
+def _put_guides(sheet: Sheet, top: int, dataset: Dataset) -> None:
     """Drop-downs read hidden cells, since a typed list cannot hold commas or much text."""
     listed, hidden = 0, 4
-    for row, (name, levels) in enumerate(sample.design.levels.items(), top):
+    for row, (name, levels) in enumerate(dataset.levels.items(), top):
         if levels:
             sheet.put_column(top + listed, hidden, levels, {})
             source = "=" + xl_range_abs(
@@ -95,7 +98,7 @@ def _put_guides(sheet: Sheet, top: int, sample: Sample) -> None:
             listed += len(levels)
             guide = "choose from the list"
         else:
-            ends = (sample.values[name].min(), sample.values[name].max())
-            guide = "the data run from {} to {}".format(*(sample.shown(name, end) for end in ends))
+            ends = (dataset.values[name].min(), dataset.values[name].max())
+            guide = "the data run from {} to {}".format(*(dataset.shown(name, end) for end in ends))
         sheet.put(row, 2, guide, NOTE | {"indent": 1})
     sheet.raw.set_column(hidden, hidden, None, None, {"hidden": True})

@@ -3,23 +3,25 @@
 from collections.abc import Mapping
 
 from xl_logreg.books.writer import DATE, INPUT, Sheet
+from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.labels import Label
-from xl_logreg.table.sample import Sample
 
 
-def typical_case(sample: Sample) -> dict[str, Label]:
+def typical_case(dataset: Dataset) -> dict[str, Label]:
     case: dict[str, Label] = {}
-    for name, levels in sample.design.levels.items():
-        value = sample.typical(name)
+    for name, levels in dataset.levels.items():
+        value = dataset.typical(name)
         rounded = float(f"{value:.4g}")
         is_close = (
-            abs(rounded - value) <= sample.values[name].std() / 100 and name not in sample.dates
+            abs(rounded - value) <= dataset.values[name].std() / 100 and name not in dataset.dates
         )
         case[name] = levels[int(value)] if levels else rounded if is_close and value % 1 else value
     return case
 
 
-def put_case(sheet: Sheet, top: int, sample: Sample, case: Mapping[str, Label], width: int) -> None:
+def put_case(
+    sheet: Sheet, top: int, dataset: Dataset, case: Mapping[str, Label], width: int
+) -> None:
     for row, (name, value) in enumerate(case.items(), top):
         sheet.put_wrapped(row, 0, name, width, {})
-        sheet.put(row, 1, value, INPUT | {"shrink": True} | (DATE if name in sample.dates else {}))
+        sheet.put(row, 1, value, INPUT | {"shrink": True} | (DATE if name in dataset.dates else {}))

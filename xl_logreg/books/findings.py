@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit
 
+from xl_logreg.analysis.deviance import anova_of
 from xl_logreg.analysis.effects import effects_of
 from xl_logreg.analysis.fitting import Fitted, predictor_names
-from xl_logreg.analysis.inference import anova_of
 from xl_logreg.analysis.options import Options
-from xl_logreg.analysis.scoring import Scored, score_sample
-from xl_logreg.analysis.validation import cv_of
+from xl_logreg.analysis.predictions import Scored, score_dataset
+from xl_logreg.analysis.result import Result
+from xl_logreg.analysis.validation import cv_of, hold_out
 from xl_logreg.charts.view import View, round_step
 from xl_logreg.core import Array
 from xl_logreg.core.penalty import standard_deviations
@@ -32,23 +32,27 @@ class Analysis:
 
     @property
     def is_binary(self) -> bool:
-        return len(self.fitted.model.labels) == 2
+        return self.fitted.model.has_event
 
     @cached_property
     def scored(self) -> Scored:
-        return score_sample(self.fitted.model, self.fitted.sample)
+        return score_dataset(self.fitted.model, self.fitted.dataset)
 
     @cached_property
-    def held_out(self) -> pd.DataFrame | None:
+    def held_out(self) -> Result | None:
         rarest = rarest_class(self.fitted.problem.y, self.fitted.problem.weights)
-        return cv_of(self.fitted, self.options) if rarest > 1 else None
+        return (
+            cv_of(self.fitted, hold_out(self.fitted, self.options), self.options)
+            if rarest > 1
+            else None
+        )
 
     @cached_property
-    def tests(self) -> pd.DataFrame:
+    def tests(self) -> Result:
         return anova_of(self.fitted)
 
     @cached_property
-    def effects(self) -> pd.DataFrame:
+    def effects(self) -> Result:
         return effects_of(self.fitted, self.options)
 
 
@@ -63,32 +67,32 @@ def findings(analysis: Analysis) -> dict[str, list[str]]:
 
 
 def _subject(analysis: Analysis) -> list[str]:
-    sample = analysis.fitted.sample
-    base, *others = (f'"{label_text(label)}"' for label in sample.classes)
+    dataset = analysis.fitted.dataset
+    base, *others = (f'"{label_text(label)}"' for label in dataset.classes)
     aim = (
         f"is {others[0]} rather than {base}"
         if analysis.is_binary
         else f"is each of {listing([base, *others], 8)}"
     )
-    names = list(sample.design.levels)
+    names = list(dataset.levels)
     shown = listing(names, 8 if len("".join(names[:8])) < 200 else 2, 100)
     return [
-        f"A logistic regression estimates the chance that {sample.outcome} {aim}, from "
+        f"A logistic regression estimates the chance that {dataset.outcome} {aim}, from "
         f"{counted(len(names), 'predictor')}: {shown}."
     ]
 
 
 def _rows(fitted: Fitted) -> list[str]:
-    sample = fitted.sample
-    shares = fitted.problem.counts() / sample.observations
+    dataset = fitted.dataset
+    shares = fitted.problem.counts() / dataset.observations
     mix = [
-        f'"{label_text(c)}" {share:.1%}' for c, share in zip(sample.classes, shares, strict=True)
+        f'"{label_text(c)}" {share:.1%}' for c, share in zip(dataset.classes, shares, strict=True)
     ]
-    used = [f"{note[0].upper()}{note[1:]}." for note in sample.notes]
-    if not sample.rows_left_out:
-        used.insert(0, f"All {sample.rows_used:,} rows were used.")
-    if sample.weights is not None:
-        used.append(f"They stand for {counted(sample.observations, 'observation')}.")
+    used = [f"{note[0].upper()}{note[1:]}." for note in map(str, dataset.notes)]
+    if not dataset.rows_left_out:
+        used.insert(0, f"All {dataset.rows_used:,} rows were used.")
+    if dataset.weights is not None:
+        used.append(f"They stand for {counted(dataset.observations, 'observation')}.")
     return [" ".join([*used, f"The outcomes are {listing(mix, 8, 80)}."])]
 
 
@@ -96,7 +100,7 @@ def _quality(analysis: Analysis) -> list[str]:
     if analysis.held_out is None:
         return ["A class has only one row, so the model cannot be tested on held-out rows."]
     accuracy, area, _ = analysis.held_out["Mean"]
-    baseline = analysis.held_out["Baseline"].iloc[0]
+    baseline = analysis.held_out["Baseline"][0]
     sentences = [
         f"On rows held out from fitting, it predicts {accuracy:.1%} right. Always guessing the "
         f"commonest class gets {baseline:.1%}."
@@ -112,7 +116,7 @@ def _quality(analysis: Analysis) -> list[str]:
 
 def _importance(analysis: Analysis) -> list[str]:
     view = View(analysis.scored, analysis.options)
-    strengths = {name: view.strength(name) for name in analysis.fitted.sample.design.levels}
+    strengths = {name: view.strength(name) for name in analysis.fitted.dataset.levels}
     ranked = sorted(
         (name for name in strengths if strengths[name]), key=lambda name: -strengths[name]
     )
@@ -124,9 +128,9 @@ def _importance(analysis: Analysis) -> list[str]:
 
 
 def _association(analysis: Analysis, name: str) -> str:
-    sample = analysis.fitted.sample
-    design, label = sample.design, sample.classes[1]
-    event = f'"{label}"' if isinstance(label, str) else f"{sample.outcome} = {label_text(label)}"
+    dataset = analysis.fitted.dataset
+    design, label = analysis.fitted.design, dataset.classes[1]
+    event = f'"{label}"' if isinstance(label, str) else f"{dataset.outcome} = {label_text(label)}"
     order = [
         (own, level)
         for own, levels in design.levels.items()
@@ -138,10 +142,10 @@ def _association(analysis: Analysis, name: str) -> str:
         if own == name
     }
     level = max(sizes, key=lambda level: np.nan_to_num(abs(sizes[level])))
-    values, size = sample.values[name], sizes[level]
+    values, size = dataset.values[name], sizes[level]
     if level is not None:
         change = f'being "{label_text(level)}" rather than "{label_text(design.levels[name][0])}"'
-    elif any(f.name == name and f.power > 1 for term in design.terms for f in term):
+    elif any(f.name == name and f.is_curved for term in design.terms for f in term):
         return f"{name}: its association is curved, so read it from the boundary chart."
     elif np.isin(values, (0, 1)).all():
         change, size = (
@@ -149,10 +153,10 @@ def _association(analysis: Analysis, name: str) -> str:
             _average_change(analysis.fitted, name, 0 * values, 0 * values + 1),
         )
     else:
-        step = round_step(standard_deviations(values[:, None], sample.weights)[0])
-        change = f"being {step:,.10g}{' days later' if name in sample.dates else ' higher'}"
+        step = round_step(standard_deviations(values[:, None], dataset.weights)[0])
+        change = f"being {step:,.10g}{' days later' if name in dataset.dates else ' higher'}"
         size = _average_change(analysis.fitted, name, values - step / 2, values + step / 2)
-    p = analysis.tests["p"][name] if "p" in analysis.tests else 0
+    p = analysis.tests["p"][list(design.levels).index(name)] if "p" in analysis.tests else 0
     doubt = " This could well be chance." if p > 0.05 else ""
     return (
         f"{name}: {change} goes with a chance of {event} that is {abs(100 * size):.1f} "
@@ -162,16 +166,17 @@ def _association(analysis: Analysis, name: str) -> str:
 
 
 def _average_change(fitted: Fitted, name: str, before: Array, after: Array) -> float:
-    sample = fitted.sample
+    dataset = fitted.dataset
     low, high = (
-        expit(fitted.model.scores({**sample.values, name: v}, len(v))) for v in (before, after)
+        expit(fitted.model.scores(fitted.design.cases(dataset).at({name: v})))
+        for v in (before, after)
     )
-    return float(np.average(high - low, weights=sample.weights))
+    return float(np.average(high - low, weights=dataset.weights))
 
 
 def _cautions(analysis: Analysis) -> list[str]:
     fitted, model = analysis.fitted, analysis.fitted.model
-    sample, terms = fitted.sample, len(model.design.estimated)
+    dataset, terms = fitted.dataset, len(model.design.estimated)
     cautions = ["These are associations. They do not show that a predictor causes the outcome."]
     if fitted.estimate.separating:
         names = predictor_names(model.design, fitted.estimate.separating)
@@ -190,16 +195,16 @@ def _cautions(analysis: Analysis) -> list[str]:
             f"The rarest class has {counted(rarest, 'observation')} for {counted(terms, 'term')}. "
             f"With fewer than {EVENTS_PER_TERM} for each, the estimates are unsteady."
         )
-    if sample.rows_left_out > sample.rows_used / 20:
+    if dataset.rows_left_out > dataset.rows_used / 20:
         cautions.append(
             "The rows with missing values may differ from the rest, which would bias the results."
         )
     if analysis.is_binary and "GVIF" in analysis.tests:
         inflation = analysis.tests["GVIF"] ** (1 / analysis.tests["df"])
-        if overlapping := inflation.index[inflation > 5].tolist():
+        if overlapping := analysis.tests["Predictor"][inflation > 5].tolist():
             cautions.append(
                 "These predictors largely repeat others, so their separate parts are hard to tell "
                 f"apart: {listing(overlapping, 4, 80)}."
             )
-    own = model.notes[len(model.fit_notes) :]
+    own = [note for note in model.remarks if note.subject]
     return cautions + ([f"{listing(own, 5, 200)}."] if own else [])

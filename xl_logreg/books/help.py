@@ -26,7 +26,7 @@ def add_help(book: Book) -> None:
     ]
     row = _table(sheet, 5, [("Function", "What it gives", "Example", "Options"), *functions])
     options = [
-        (name, option.help, option.default, "yes" if name in FITTING else "")
+        (name, option.help, option.default_text, "yes" if name in FITTING else "")
         for name, option in OPTIONS.items()
     ]
     _table(sheet, row + 1, [("Option", "Meaning", "Default", "A fitting option"), *options])

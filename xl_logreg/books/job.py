@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from xl_logreg.analysis.fitting import Fitted, fit_table
-from xl_logreg.analysis.options import OPTIONS, Options, read_options
+from xl_logreg.analysis.options import OPTIONS, Options
+from xl_logreg.analysis.settings import read_options
 from xl_logreg.errors import LogRegError
 from xl_logreg.sheet import selection
 from xl_logreg.sheet.call import read_pairs
+from xl_logreg.table.dataset.predictors import named_columns
 from xl_logreg.table.labels import label_key
-from xl_logreg.table.predictors import named_columns
 from xl_logreg.table.read.cells import is_blank
 from xl_logreg.table.read.header import find_top
 from xl_logreg.table.read.source import Cells, as_source

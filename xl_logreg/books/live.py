@@ -8,8 +8,8 @@ import numpy as np
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_range_abs, xl_rowcol_to_cell
 
 from xl_logreg.analysis.fitting import Fitted
-from xl_logreg.analysis.results import Grid
-from xl_logreg.analysis.scoring import probability_name, score_sample
+from xl_logreg.analysis.outputs import Grid
+from xl_logreg.analysis.predictions import probability_name, score_dataset
 from xl_logreg.books import writer
 from xl_logreg.books.cases import put_case, typical_case
 from xl_logreg.books.job import Job
@@ -17,6 +17,7 @@ from xl_logreg.books.writer import HEADER, INPUT, NOTE, PERCENT, RESULT, RIGHT, 
 from xl_logreg.charts.decision import boundary_of
 from xl_logreg.charts.style import PIXELS
 from xl_logreg.errors import LogRegError, shorten
+from xl_logreg.progress import progress
 from xl_logreg.sheet.call import FAILED, call
 from xl_logreg.sheet.catalogue import FUNCTIONS
 from xl_logreg.sheet.selection import BUTTON_MACRO, DATA, MODEL, SETTINGS
@@ -59,7 +60,7 @@ def add_live_sheet(book: Book, name: str, job: Job, fitted: Fitted, caption: str
     ]
     sheet.widths([*widths, 16, PIXELS[0] + 16])
     last = len(widths) - 1
-    outcome = "" if fitted.sample.outcome == "y" else f": {shorten(fitted.sample.outcome, 80)}"
+    outcome = "" if fitted.dataset.outcome == "y" else f": {shorten(fitted.dataset.outcome, 80)}"
     sheet.title(f"Logistic regression{outcome}")
     sheet.put(1, 0, caption, NOTE)
 
@@ -79,7 +80,7 @@ def add_live_sheet(book: Book, name: str, job: Job, fitted: Fitted, caption: str
 
     button = {"macro": BUTTON_MACRO, "caption": "Redraw chart", "width": 130, "height": 28}
     sheet.raw.insert_button(1, chart_column, button | {"y_offset": 4})
-    figure = boundary_of(score_sample(fitted.model, fitted.sample), job.options)
+    figure = boundary_of(score_dataset(fitted.model, fitted.dataset), job.options)
     sheet.picture(3, chart_column, figure, "The model's boundary over the data")
     sheet.raw.freeze_panes(1, 0)
     sheet.raw.print_area(0, 0, max(row + len(block) + 2, _CHART_BOTTOM), chart_column)
@@ -93,17 +94,17 @@ def _define(sheet: Sheet, name: str, formula: str) -> None:
 
 
 def _put_data(sheet: Sheet, fitted: Fitted, first: int) -> tuple[Grid, Grid]:
-    sample = fitted.sample
-    columns = [*sample.table.columns, sample.outcome_column]
+    dataset = fitted.dataset
+    columns = [*dataset.table.columns, dataset.outcome_column]
     if (
-        first + len(columns) + len(sample.classes) + 2 > SHEET_COLUMNS
-        or sample.table.height >= SHEET_ROWS
+        first + len(columns) + len(dataset.classes) + 2 > SHEET_COLUMNS
+        or dataset.table.height >= SHEET_ROWS
     ):
         raise LogRegError(
             "The table and its results do not fit in a sheet. Use fewer rows or columns."
         )
     written = []
-    for offset, column in enumerate(writer.progress(columns, "Writing the data")):
+    for offset, column in enumerate(progress(columns, "Writing the data")):
         cells = writer.column_cells(column).tolist()
         style, width = writer.column_look(column, cells)
         sheet.widths([width], first + offset, style)
@@ -191,8 +192,8 @@ def _put_settings(sheet: Sheet, top: int, settings: Mapping[str, object], last: 
 def _put_trial(live: _Formulas, top: int, fitted: Fitted, widths: Sequence[int]) -> int:
     sheet, classes = live.sheet, fitted.model.labels
     sheet.section(top, "Try a case", 0, len(widths) - 1)
-    case = typical_case(fitted.sample)
-    put_case(sheet, top + 1, fitted.sample, case, widths[0])
+    case = typical_case(fitted.dataset)
+    put_case(sheet, top + 1, fitted.dataset, case, widths[0])
     row = top + len(case) + 1
     _define(sheet, "NewCase", "!" + xl_range_abs(top + 1, 0, row - 1, 1))
     grid: Grid = [list(item) for item in case.items()]

@@ -5,13 +5,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.figure import Figure
 
 from xl_logreg.analysis.evaluation import calibration_of, confusion_of, lift_of, metrics_of
-from xl_logreg.analysis.inference import log_odds_summary, stats_of, with_odds_ratios
-from xl_logreg.analysis.results import NOT_AVAILABLE
-from xl_logreg.analysis.terms import INTERCEPT
+from xl_logreg.analysis.outputs import NOT_AVAILABLE, table_cells
+from xl_logreg.analysis.result import Result
+from xl_logreg.analysis.summaries import stats_of, summary_of
 from xl_logreg.books import writer
 from xl_logreg.books.calculator import add_calculator
 from xl_logreg.books.findings import Analysis, findings
@@ -22,31 +21,20 @@ from xl_logreg.charts import performance
 from xl_logreg.charts.decision import boundary_of
 from xl_logreg.charts.style import PIXELS
 from xl_logreg.errors import shorten
-from xl_logreg.sheet.call import table_cells
+from xl_logreg.progress import progress
 from xl_logreg.sheet.catalogue import FUNCTIONS
+from xl_logreg.table.design.terms import INTERCEPT
 
 _TEXT_WIDTH, _NUMBER_WIDTH = 860, 136
-_COUNTS = (
-    "Rows",
-    "Observations",
-    "Events",
-    "Class",
-    "Degrees",
-    "df",
-    "Terms",
-    "Observed events",
-    "Actual",
-)
-_SHARES = ("rate", "Share", "gain")
 
 # By title: the worksheet function whose table it is, and the table.
-Tables = Mapping[str, tuple[str, Any]]
+Tables = Mapping[str, tuple[str, Result]]
 
 
 @np.errstate(all="ignore")
 def report_book(job: Job) -> bytes:
     analysis, book = Analysis(job.fit(), job.options), Book()
-    summary = log_odds_summary(analysis.fitted, analysis.options)
+    summary = summary_of(analysis.fitted, analysis.options)
     steps: list[Callable[[], object]] = [
         partial(_add_summary, book, analysis),
         lambda: _add_tables(book, "Predictors", _predictor_tables(analysis, summary)),
@@ -55,7 +43,7 @@ def report_book(job: Job) -> bytes:
         partial(add_calculator, book, analysis),
         partial(add_scored_data, book, analysis),
     ]
-    for step in writer.progress(steps, "Analysing"):
+    for step in progress(steps, "Analysing"):
         step()
     return book.finish()
 
@@ -63,7 +51,7 @@ def report_book(job: Job) -> bytes:
 def _add_summary(book: Book, analysis: Analysis) -> None:
     sheet = book.add_sheet("Summary")
     sheet.widths([_TEXT_WIDTH])
-    sheet.title(f"Logistic regression: {shorten(analysis.fitted.sample.outcome, 60)}")
+    sheet.title(f"Logistic regression: {shorten(analysis.fitted.dataset.outcome, 60)}")
     row = 1
     for heading, sentences in findings(analysis).items():
         sheet.section(row + 1, heading, 0, 0)
@@ -72,10 +60,13 @@ def _add_summary(book: Book, analysis: Analysis) -> None:
         row += len(sentences) + 2
 
 
-def _predictor_tables(analysis: Analysis, summary: pd.DataFrame) -> Tables:
-    ratios = with_odds_ratios(summary)
-    is_intercept = ratios.index.get_level_values("Term") == INTERCEPT
-    ratios.loc[is_intercept, "Odds ratio":] = np.nan  # it is no ratio, and often astronomical
+def _predictor_tables(analysis: Analysis, summary: Result) -> Tables:
+    is_intercept = summary["Term"] == INTERCEPT  # its odds are no ratio, and often astronomical
+    fields = [
+        f._replace(values=np.where(is_intercept, np.nan, f.values)) if f.kind == "ratio" else f
+        for f in summary.fields
+    ]
+    ratios = Result(fields, summary.notes)
     tables = {"Coefficients and odds ratios": ("LOGREG_SUMMARY", ratios)}
     if analysis.is_binary:
         tables["Average effects on the probability"] = ("LOGREG_EFFECTS", analysis.effects)
@@ -85,7 +76,7 @@ def _predictor_tables(analysis: Analysis, summary: pd.DataFrame) -> Tables:
 
 def _performance_tables(analysis: Analysis) -> Tables:
     scored, options = analysis.scored, analysis.options
-    tables: dict[str, tuple[str, Any]] = {}
+    tables: dict[str, tuple[str, Result]] = {}
     if analysis.held_out is not None:
         tables["On held-out rows"] = ("LOGREG_CV", analysis.held_out)
     tables["Overall fit"] = ("LOGREG_STATS", stats_of(analysis.fitted))
@@ -111,26 +102,22 @@ def _add_tables(book: Book, name: str, tables: Tables) -> None:
     for (title, (function, table)), (header, *rows) in zip(tables.items(), grids, strict=True):
         sheet.section(row, title, 0, len(widths) - 1)
         _put_remark(sheet, row + 1, FUNCTIONS[function].reading, widths)
-        labels = table.index.nlevels
+        labels = sum(field.kind == "label" for field in table.fields) or 1
         for column, text in enumerate(header):
             sheet.put_wrapped(
                 row + 2, column, text, widths[column], HEADER | (RIGHT if column >= labels else {})
             )
-        for offset, cells in enumerate(rows, row + 3):
+        for offset, cells in enumerate(rows):
             for column, value in enumerate(cells):
                 if column < labels:
                     sheet.put_wrapped(
-                        offset, column, str(value).removesuffix(".0"), widths[column], {}
+                        row + 3 + offset, column, str(value).removesuffix(".0"), widths[column], {}
                     )
                 else:
-                    kind = (
-                        cells[0]
-                        if header[column] == "Value" or function == "LOGREG_CONFUSION"
-                        else header[column]
-                    )
-                    sheet.put(offset, column, *_shown(value, kind))
+                    kind = table.fields[offset if table.is_list else column].kind
+                    sheet.put(row + 3 + offset, column, *_shown(value, kind))
         row += len(rows) + 3
-        for note in (note for note in table.attrs["notes"] if note not in said):
+        for note in (note for note in table.notes if note not in said):
             _put_remark(sheet, row, f"Note: {note}.", widths)
             said.add(note)
             row += 1
@@ -145,18 +132,18 @@ def _put_remark(sheet: Sheet, row: int, text: str, widths: list[int]) -> None:
 def _shown(value: Any, kind: str) -> tuple[Any, Style]:
     if isinstance(value, str):
         return "–" if value == NOT_AVAILABLE else value, RIGHT
-    if kind == "p" or kind.endswith(" p"):
+    if kind == "p":
         return value, {"num_format": '[<0.0001]"< 0.0001";0.0000'}
-    if kind.startswith(_COUNTS):
+    if kind == "count":
         return value, {"num_format": "#,##0.0" if round(value, 6) % 1 else "#,##0"}
-    if any(word in kind for word in _SHARES):
+    if kind == "share":
         return value, writer.PERCENT
     return value, {"num_format": "#,##0.0"} if 1000 <= abs(value) < 1e9 else writer.number_style(
         value
     )
 
 
-def _add_charts(book: Book, analysis: Analysis, summary: pd.DataFrame) -> None:
+def _add_charts(book: Book, analysis: Analysis, summary: Result) -> None:
     scored, options = analysis.scored, analysis.options
     figures: dict[str, Figure] = {
         "Boundary": boundary_of(scored, options),

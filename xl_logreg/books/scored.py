@@ -12,10 +12,11 @@ from xl_logreg.books.findings import Analysis
 from xl_logreg.books.writer import HEADER, INPUT, NOTE, PERCENT, RESULT, RIGHT, Book, Sheet, Style
 from xl_logreg.core import Array
 from xl_logreg.core.metrics import count_pairs
+from xl_logreg.progress import progress
 from xl_logreg.sheet.formula import LONGEST_FORMULA, literal
+from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.labels import label_text
 from xl_logreg.table.read.source import SHEET_ROWS
-from xl_logreg.table.sample import Sample
 
 _ROW = "\0"  # stands for the row number in a formula that is filled down
 _OUTCOME, _WEIGHT = 1, 2  # columns
@@ -29,11 +30,11 @@ class _Given(NamedTuple):
 
 
 def add_scored_data(book: Book, analysis: Analysis) -> None:
-    sheet, sample = book.add_sheet(SCORED_SHEET), analysis.fitted.sample
-    labels = [label_text(label) for label in sample.classes]
+    sheet, dataset = book.add_sheet(SCORED_SHEET), analysis.fitted.dataset
+    labels = [label_text(label) for label in dataset.classes]
     top = len(labels) + 9
-    height = min(len(sample.y), SHEET_ROWS - top - 1)
-    given, scores = _given_columns(sample, height), analysis.scored.scores[..., :height]
+    height = min(len(dataset.y), SHEET_ROWS - top - 1)
+    given, scores = _given_columns(dataset, height), analysis.scored.scores[..., :height]
     places = [f"{xl_col_to_name(column)}{_ROW}" for column in range(len(given) + 2 * len(labels))]
     inputs = {column.heading: place for column, place in zip(given, places, strict=False)}
     results = outputs(analysis, inputs, places[len(given) :], scores)
@@ -46,33 +47,35 @@ def add_scored_data(book: Book, analysis: Analysis) -> None:
     sheet.widths(widths)
     sheet.title(SCORED_SHEET)
 
-    for column, (heading, cells, style, _) in enumerate(writer.progress(given, "Writing the data")):
+    for column, (heading, cells, style, _) in enumerate(progress(given, "Writing the data")):
         sheet.put_wrapped(top, column, heading, widths[column], writer.header_over(style))
         sheet.put_column(top + 1, column, cells, style)
-    remark = f"The {'first ' * (height < len(sample.y))}{height:,} rows that the fit used."
+    remark = f"The {'first ' * (height < len(dataset.y))}{height:,} rows that the fit used."
     if not all([_fill(sheet, top, j, own, widths[j]) for j, own in enumerate(results, len(given))]):  # noqa: C419
         remark += " The model is too long for a plain formula, so its scores are fixed values."
     sheet.put(1, 0, remark, NOTE)
 
-    weights = None if sample.weights is None else sample.weights[:height]
+    weights = None if dataset.weights is None else dataset.weights[:height]
     predicted = analysis.fitted.model.family.predicted(scores, analysis.options.cut)
-    counts = count_pairs(sample.y[:height], predicted, weights, len(labels))
+    counts = count_pairs(dataset.y[:height], predicted, weights, len(labels))
     _put_confusion(sheet, analysis, counts, range(top + 1, top + height + 1), widths)
 
 
-def _given_columns(sample: Sample, height: int) -> list[_Given]:
-    rows = np.arange(height) if sample.rows is None else sample.rows[:height]
-    numbers = (rows + sample.outcome_column.first_row).tolist()
-    outcomes = np.array(sample.classes, object)[sample.y[:height]].tolist()
+def _given_columns(dataset: Dataset, height: int) -> list[_Given]:
+    rows = np.arange(height) if dataset.rows is None else dataset.rows[:height]
+    numbers = (rows + dataset.outcome_column.first_row).tolist()
+    outcomes = np.array(dataset.classes, object)[dataset.y[:height]].tolist()
     given = [
         _Given("Source row", numbers, {"align": "left"}, 0),
-        _Given(sample.outcome, outcomes, RIGHT, writer.pixels([sample.outcome, *sample.classes])),
+        _Given(
+            dataset.outcome, outcomes, RIGHT, writer.pixels([dataset.outcome, *dataset.classes])
+        ),
     ]
-    if sample.weights is not None:
-        given.append(_Given("Weight", sample.weights[:height].tolist(), RIGHT, 80))
-    for column in sample.table.columns:
-        if levels := sample.design.levels.get(column.name):  # spelt as the formulas expect them
-            cells = np.array(levels, object)[sample.values[column.name][:height]].tolist()
+    if dataset.weights is not None:
+        given.append(_Given("Weight", dataset.weights[:height].tolist(), RIGHT, 80))
+    for column in dataset.table.columns:
+        if levels := dataset.levels.get(column.name):  # spelt as the formulas expect them
+            cells = np.array(levels, object)[dataset.values[column.name][:height]].tolist()
         else:
             cells = writer.column_cells(column)[rows].tolist()
         given.append(_Given(column.name, cells, *writer.column_look(column, cells)))
@@ -86,7 +89,7 @@ def _fill(sheet: Sheet, top: int, column: int, result: Output, width: int) -> bo
     if len(result.formula.replace(_ROW, str(top + len(values) + 1))) > LONGEST_FORMULA:
         sheet.put_column(top + 1, column, values, result.style)
         return False
-    for row, value in enumerate(writer.progress(values, "Writing formulas"), top + 1):
+    for row, value in enumerate(progress(values, "Writing formulas"), top + 1):
         formula = result.formula.replace(_ROW, str(row + 1))
         sheet.raw.write_formula(row, column, formula, cell_format, value)
     return True
@@ -95,7 +98,7 @@ def _fill(sheet: Sheet, top: int, column: int, result: Output, width: int) -> bo
 def _put_confusion(
     sheet: Sheet, analysis: Analysis, counts: Array, rows: range, widths: Sequence[int]
 ) -> None:
-    sample = analysis.fitted.sample
+    dataset = analysis.fitted.dataset
     actual, weights, predicted = (
         xl_range_abs(rows[0], column, rows[-1], column)
         for column in (_OUTCOME, _WEIGHT, len(widths) - 1)
@@ -106,14 +109,14 @@ def _put_confusion(
         share = {"validate": "decimal", "criteria": "between", "minimum": 0, "maximum": 1}
         sheet.raw.data_validation(2, 1, 2, 1, share)
     sheet.put(4, 0, None, HEADER)
-    for i, label in enumerate(sample.classes):
+    for i, label in enumerate(dataset.classes):
         text = label_text(label)
         sheet.put_wrapped(4, i + 1, f"Predicted {text}", widths[i + 1], HEADER | RIGHT)
         sheet.put_wrapped(5 + i, 0, f"Actual {text}", widths[0], {})
-        for j, guess in enumerate(sample.classes):
+        for j, guess in enumerate(dataset.classes):
             # COUNTIFS would read a label such as ">5" or "a*" as a pattern.
             factors = [f"({actual}={literal(label)})", f"({predicted}={literal(guess)})"]
-            product = "*".join(factors + [weights] * (sample.weights is not None))
+            product = "*".join(factors + [weights] * (dataset.weights is not None))
             style = RIGHT | {"bold": i == j}
             sheet.formula(5 + i, j + 1, f"=SUMPRODUCT({product})", counts[i, j], style)
     size = len(counts)

@@ -4,12 +4,11 @@ import io
 import textwrap
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import xlsxwriter
 from matplotlib.figure import Figure
-from tqdm import tqdm
 
 from xl_logreg.charts.style import png
 from xl_logreg.core import Array
@@ -19,7 +18,6 @@ from xl_logreg.table.read.column import Column
 ROW_PIXELS = 20
 CHARACTER_PIXELS = 7.2
 BLUE = "#1F4E79"
-Item = TypeVar("Item")
 Style = dict[str, Any]
 
 TITLE: Style = {"bold": True, "font_size": 15, "font_color": BLUE}
@@ -59,14 +57,6 @@ def pixels(texts: Iterable[object], least: int = 70, most: int = 330) -> int:
 
 def lines(text: str, width: int) -> int:
     return max(len(textwrap.wrap(text, max(int((width - 10) / CHARACTER_PIXELS), 1))), 1)
-
-
-def progress(items: Sequence[Item], task: str) -> Iterable[Item]:
-    """Shown on a terminal only, and only once the work has taken a second."""
-    bar: Iterable[Item] = tqdm(
-        items, task, disable=None, delay=1, leave=False, bar_format="{l_bar}{bar}| {remaining}"
-    )
-    return bar
 
 
 class Book:

@@ -12,9 +12,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 from scipy.special import expit, logit
 
-from xl_logreg.analysis.inference import critical_value
+from xl_logreg.analysis.intervals import critical_value
 from xl_logreg.analysis.options import SCORING, Options
-from xl_logreg.analysis.scoring import Scored, score
+from xl_logreg.analysis.predictions import Scored, score
 from xl_logreg.analysis.twin import twin
 from xl_logreg.charts.style import (
     EVENT,
@@ -48,13 +48,13 @@ def boundary(model: object, x: object, y: object, options: Options) -> Figure:
 
 
 def boundary_of(scored: Scored, options: Options) -> Figure:
-    view, sample = View(scored, options), scored.sample
-    wrong = scored.model.family.predicted(scored.scores, options.cut) != sample.y
+    view, dataset = View(scored, options), scored.dataset
+    wrong = scored.model.family.predicted(scored.scores, options.cut) != dataset.y
     measured = [name for name in view.axes if not view.steps(name)]
     draw = (_dots, _curves, _plane)[len(measured)]
-    outcome = "" if sample.outcome == "y" else f": {plain(sample.outcome, 85)}"
+    outcome = "" if dataset.outcome == "y" else f": {plain(dataset.outcome, 85)}"
     title = ("Decision boundary" if draw is _plane else "Predicted probability") + outcome
-    height = PIXELS[1] + 10 * max(len(sample.classes) - 6, 0)
+    height = PIXELS[1] + 10 * max(len(dataset.classes) - 6, 0)
     with chart(title, _subtitle(view, 1 - scored.mean(wrong), bool(measured)), height) as (
         figure,
         axes,
@@ -64,12 +64,12 @@ def boundary_of(scored: Scored, options: Options) -> Figure:
 
 
 def _subtitle(view: View, accuracy: float, has_points: bool) -> str:
-    sample = view.scored.sample
-    parts = [f"{accuracy:.1%} of {sample.observations:,.10g} cases are predicted right."]
-    if has_points and len(view.drawn) < len(sample.y):
+    dataset = view.scored.dataset
+    parts = [f"{accuracy:.1%} of {dataset.observations:,.10g} cases are predicted right."]
+    if has_points and len(view.drawn) < len(dataset.y):
         parts.append(f"A sample of {len(view.drawn):,} rows is drawn.")
     if view.held:
-        held = ", ".join(f"{name} = {sample.shown(name, v)}" for name, v in view.held.items())
+        held = ", ".join(f"{name} = {dataset.shown(name, v)}" for name, v in view.held.items())
         if len(held) > 130:
             held = f"the other {len(view.held)} predictors, at their medians or commonest levels"
         parts.append(f"Held fixed: {plain(held, 130)}.")
@@ -79,28 +79,28 @@ def _subtitle(view: View, accuracy: float, has_points: bool) -> str:
 
 
 def _span(view: View, name: str, axis: Axis) -> Array:
-    values = view.scored.sample.values[name]
+    values = view.scored.dataset.values[name]
     if np.abs(values).max() > 1e150:
         raise LogRegError(f"{shorten(name)} has values too large to draw. Rescale it.")
     margin = 0.05 * (values.max() - values.min())
     axis.set_label_text(wrapped(name, 50))
-    if name in view.scored.sample.dates:
+    if name in view.scored.dataset.dates:
         axis.set_major_formatter(FuncFormatter(lambda value, _: date_text(value)))
         axis.set_major_locator(MaxNLocator(5, integer=True))
     return np.linspace(values.min() - margin, values.max() + margin, GRID)
 
 
 def _class_name(view: View, label: int) -> str:
-    sample = view.scored.sample
-    name = plain(sample.classes[label], 30)
-    is_telling = isinstance(sample.classes[label], str) or sample.outcome == "y"
-    return name if is_telling else f"{plain(sample.outcome, 20)} = {name}"
+    dataset = view.scored.dataset
+    name = plain(dataset.classes[label], 30)
+    is_telling = isinstance(dataset.classes[label], str) or dataset.outcome == "y"
+    return name if is_telling else f"{plain(dataset.outcome, 20)} = {name}"
 
 
 def _points(
     axes: Axes, view: View, across: Array, up: Array, wrong: Array, tints: Array | None = None
 ) -> Entries:
-    y = view.scored.sample.y[view.drawn]
+    y = view.scored.dataset.y[view.drawn]
     size = float(np.clip(6000 / len(y), 9, 30))
     entries: Entries = []
     for label in np.argsort(-np.bincount(y), stable=True):  # rare classes on top
@@ -116,7 +116,7 @@ def _points(
             linewidths=0.3,
             zorder=3,
         )
-    for label in range(len(view.scored.sample.classes)):
+    for label in range(len(view.scored.dataset.classes)):
         shade = colour(label) if tints is None else MUTED
         entries.append(
             (
@@ -138,7 +138,7 @@ def _plane(axes: Axes, view: View, wrong: Array) -> Entries:
     first, second = view.axes
     across, up = np.meshgrid(_span(view, first, axes.xaxis), _span(view, second, axes.yaxis))
     scores = view.scores({first: across.ravel(), second: up.ravel()})
-    values, classes = view.scored.sample.values, len(view.scored.sample.classes)
+    values, classes = view.scored.dataset.values, len(view.scored.dataset.classes)
     entries = _points(axes, view, values[first][view.drawn], values[second][view.drawn], wrong)
     if classes == 2:
         shades = LinearSegmentedColormap.from_list("", ["#F7DCC7", "white", "#C9E1F0"])
@@ -171,7 +171,7 @@ def _plane(axes: Axes, view: View, wrong: Array) -> Entries:
 def _series(view: View, along: Array) -> list[tuple[str, str, Array, Array | None]]:
     """Probabilities along the first axis: name, colour, values, and the limits of their band."""
     first, *second = view.axes
-    if (classes := len(view.scored.sample.classes)) > 2:
+    if (classes := len(view.scored.dataset.classes)) > 2:
         shares = view.scored.model.family.probabilities(view.scores({first: along}))
         return [(_class_name(view, k), colour(k), shares[k], None) for k in range(classes)]
     cases = {("Model", EVENT): {first: along}}
@@ -196,7 +196,7 @@ def _series(view: View, along: Array) -> list[tuple[str, str, Array, Array | Non
 def _probability_axis(view: View, axis: Axis, draw_line: Any) -> Entries:
     axis.set_major_formatter(PercentFormatter(1))
     axis.set_ticks(np.linspace(0, 1, 6))
-    if len(view.scored.sample.classes) > 2:
+    if len(view.scored.dataset.classes) > 2:
         axis.set_label_text("Probability")
         return []
     axis.set_label_text(f"Probability of {_class_name(view, 1)}")
@@ -205,20 +205,20 @@ def _probability_axis(view: View, axis: Axis, draw_line: Any) -> Entries:
 
 
 def _curves(axes: Axes, view: View, wrong: Array) -> Entries:
-    sample, (first, *second) = view.scored.sample, view.axes
+    dataset, (first, *second) = view.scored.dataset, view.axes
     along = _span(view, first, axes.xaxis)
-    y, classes = sample.y[view.drawn], len(sample.classes)
+    y, classes = dataset.y[view.drawn], len(dataset.classes)
     # The rows lie in strips outside the curve's range, shaken so that they do not pile up.
     strips = 1.2 * y - 0.1 if classes == 2 else -0.08 * (y + 1)
     up = strips + np.random.default_rng(0).uniform(-1, 1, len(y)) * (
         0.055 if classes == 2 else 0.025
     )
     tints = (
-        np.searchsorted(list(view.steps(second[0])), sample.values[second[0]][view.drawn]) + 2
+        np.searchsorted(list(view.steps(second[0])), dataset.values[second[0]][view.drawn]) + 2
         if second
         else None
     )
-    entries = _points(axes, view, sample.values[first][view.drawn], up, wrong, tints)
+    entries = _points(axes, view, dataset.values[first][view.drawn], up, wrong, tints)
     for name, shade, shares, band in _series(view, along):
         (line,) = axes.plot(along, shares, color=shade, linewidth=2)
         entries += [(line, name)] * (classes == 2)
@@ -237,7 +237,7 @@ def _curves(axes: Axes, view: View, wrong: Array) -> Entries:
 
 def _dots(axes: Axes, view: View, wrong: Array) -> Entries:
     first = view.axes[0]
-    steps, values = view.steps(first), view.scored.sample.values[first]
+    steps, values = view.steps(first), view.scored.dataset.values[first]
     commonest = sorted(steps, key=lambda step: -np.count_nonzero(values == step))[:MOST_LEVELS]
     shown = sorted(commonest)
     series = _series(view, np.array(shown))

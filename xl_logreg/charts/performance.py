@@ -1,7 +1,6 @@
 """Charts of the result tables: ROC, calibration, gains and odds ratios."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -9,15 +8,18 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentF
 
 from xl_logreg.analysis.evaluation import calibration_of, lift_of, ranking_of, roc_of
 from xl_logreg.analysis.fitting import Fitted, fit_table
-from xl_logreg.analysis.inference import interval_names, log_odds_summary
+from xl_logreg.analysis.intervals import confidence_text
 from xl_logreg.analysis.options import FITTING, SCORING, Options
-from xl_logreg.analysis.scoring import Scored, score
-from xl_logreg.analysis.terms import INTERCEPT
+from xl_logreg.analysis.outputs import as_pandas
+from xl_logreg.analysis.predictions import Scored, score
+from xl_logreg.analysis.result import Result
+from xl_logreg.analysis.summaries import summary_of
 from xl_logreg.analysis.twin import twin
 from xl_logreg.charts.style import EVENT, INK, MUTED, PIXELS, chart, legend, plain, told_apart
 from xl_logreg.charts.view import round_step
 from xl_logreg.core import Array
 from xl_logreg.core.penalty import standard_deviations
+from xl_logreg.table.design.terms import INTERCEPT
 
 MOST_RATIOS = 30
 
@@ -58,7 +60,9 @@ def calibration(model: object, x: object, y: object, options: Options) -> Figure
 
 
 def calibration_chart(scored: Scored, options: Options) -> Figure:
-    rates = calibration_of(scored, options)[["Predicted rate", "Observed rate"]].to_numpy()[:-1]
+    rates = as_pandas(calibration_of(scored, options))[
+        ["Predicted rate", "Observed rate"]
+    ].to_numpy()[:-1]
     subtitle = (
         "Rows are grouped by their probability. On the diagonal, it can be taken at its word."
     )
@@ -76,14 +80,16 @@ def gains(model: object, x: object, y: object, options: Options) -> Figure:
 
 
 def gains_chart(scored: Scored) -> Figure:
-    points = np.vstack([[0, 0], lift_of(scored, 200)[["Share of rows", "Cumulative gain"]]])
+    points = np.vstack(
+        [[0, 0], as_pandas(lift_of(scored, 200))[["Share of rows", "Cumulative gain"]]]
+    )
     with chart("Cumulative gains", "Rows are taken from the highest probability down.") as (
         figure,
         axes,
     ):
         random = _square(axes, "Share of rows taken", "Share of events found")
         (best,) = axes.plot(
-            [0, scored.mean(scored.sample.y), 1], [0, 1, 1], ":", color=INK, linewidth=1
+            [0, scored.mean(scored.dataset.y), 1], [0, 1, 1], ":", color=INK, linewidth=1
         )
         (line,) = axes.plot(*points.T, color=EVENT, linewidth=2)
         legend(figure, [(line, "Model"), (random, "Random order"), (best, "Perfect order")])
@@ -94,15 +100,15 @@ def gains_chart(scored: Scored) -> Figure:
 def odds_ratios(x: object, y: object, options: Options) -> Figure:
     """Each term's odds ratio with its interval, on a logarithmic scale."""
     fitted = fit_table(x, y, options)
-    return odds_ratio_chart(fitted, log_odds_summary(fitted, options), options)
+    return odds_ratio_chart(fitted, summary_of(fitted, options), options)
 
 
-def odds_ratio_chart(fitted: Fitted, summary: pd.DataFrame, options: Options) -> Figure:
+def odds_ratio_chart(fitted: Fitted, summary: Result, options: Options) -> Figure:
     """Per unit, a number in grams would sit on 1 and one in tonnes would leave the chart."""
     x, classes = fitted.problem.x, len(fitted.model.matrix)
     spreads = np.tile(standard_deviations(x, fitted.problem.weights), classes)
     is_switch = np.tile([np.isin(column, (0, 1)).all() for column in x.T], classes)
-    rows = summary[summary.index.get_level_values("Term") != INTERCEPT].assign(
+    rows = as_pandas(summary)[summary["Term"] != INTERCEPT].assign(
         step=[
             1.0 if switch else round_step(s) for s, switch in zip(spreads, is_switch, strict=True)
         ],
@@ -125,17 +131,17 @@ def odds_ratio_chart(fitted: Fitted, summary: pd.DataFrame, options: Options) ->
         subtitle += f" These are the {MOST_RATIOS} strongest of {len(rows)}."
 
     def ratios(column: str) -> Array:
-        return np.asarray(np.exp((shown[column] * shown["step"]).clip(-70, 70)))
+        return np.asarray((shown[column] ** shown["step"]).clip(1e-30, 1e30))
 
     up = np.arange(len(shown))
     with chart("Odds ratios", subtitle, max(PIXELS[1], 130 + 17 * len(shown))) as (figure, axes):
         axes.set_xscale("log")
-        (dots,) = axes.plot(ratios("Coefficient"), up, "o", color=EVENT)
+        (dots,) = axes.plot(ratios("Odds ratio"), up, "o", color=EVENT)
         entries: list[tuple[object, str]] = [(dots, "Odds ratio")]
-        lower, upper = interval_names(options)
+        lower, upper = (f"{side} {confidence_text(options)}" for side in ("Lower", "Upper"))
         if lower in shown:
             bars = axes.hlines(up, ratios(lower), ratios(upper), color=EVENT)
-            entries.append((bars, f"{lower.split()[1]} interval"))
+            entries.append((bars, f"{confidence_text(options)} interval"))
         entries.append((axes.axvline(1, color=INK, linewidth=1, linestyle="--"), "No association"))
         decades = np.ptp(np.log10(axes.get_xlim()))
         axes.xaxis.set_major_locator(

@@ -6,15 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from xl_logreg.analysis.fitting import as_problem
 from xl_logreg.analysis.options import Options
-from xl_logreg.analysis.scoring import Scored
+from xl_logreg.analysis.predictions import Scored
+from xl_logreg.analysis.problem import as_problem
 from xl_logreg.core import Array
 from xl_logreg.core.covariance import Covariance
 from xl_logreg.core.estimate import estimate
 from xl_logreg.errors import LogRegError, shorten
+from xl_logreg.table.dataset.predictors import named_columns
+from xl_logreg.table.design.terms import Cases
 from xl_logreg.table.labels import Label
-from xl_logreg.table.predictors import named_columns
 
 MOST_POINTS = 1500
 MOST_CURVES = 6
@@ -34,20 +35,16 @@ class View:
         """The values and labels of a category or of a two-valued number; none for a measurement."""
         if levels := self.scored.model.design.levels[name]:
             return dict(enumerate(levels))
-        values = self.scored.sample.values[name]
+        values = self.scored.dataset.values[name]
         ends = values.min(), values.max()
         return {float(end): float(end) for end in ends} if np.isin(values, ends).all() else {}
 
     def strength(self, name: str) -> float:
         """How far the log odds move as this predictor leaves its typical value."""
-        model, values = self.scored.model, self.scored.sample.values
-        some = {other: own[self.drawn] for other, own in values.items()}
-        held = some | {name: np.full(len(self.drawn), self.scored.sample.typical(name))}
-        return float(
-            np.std(
-                model.scores(some, len(self.drawn)) - model.scores(held, len(self.drawn)), axis=-1
-            ).max()
-        )
+        model, dataset = self.scored.model, self.scored.dataset
+        some = model.design.cases(dataset.take(self.drawn, None))
+        held = some.at({name: dataset.typical(name)})
+        return float(np.std(model.scores(some) - model.scores(held), axis=-1).max())
 
     @cached_property
     def axes(self) -> list[str]:
@@ -71,12 +68,12 @@ class View:
 
     def _can_join(self, first: str, second: str) -> bool:
         steps = len(self.steps(second))
-        return not steps or (steps <= MOST_CURVES and len(self.scored.sample.classes) == 2)
+        return not steps or (steps <= MOST_CURVES and len(self.scored.dataset.classes) == 2)
 
     @cached_property
     def held(self) -> dict[str, float]:
         return {
-            n: self.scored.sample.typical(n)
+            n: self.scored.dataset.typical(n)
             for n in self.scored.model.design.levels
             if n not in self.axes
         }
@@ -84,7 +81,7 @@ class View:
     @cached_property
     def drawn(self) -> Array:
         """All rows, or an equal chance for each, except that a rare class keeps enough to see."""
-        y, classes = self.scored.sample.y, len(self.scored.sample.classes)
+        y, classes = self.scored.dataset.y, len(self.scored.dataset.classes)
         if len(y) <= MOST_POINTS:
             return np.arange(len(y))
         generator = np.random.default_rng(0)
@@ -95,25 +92,24 @@ class View:
             chosen.append(generator.choice(rows, share, replace=False))
         return np.sort(np.concatenate(chosen))
 
-    def _values(self, varying: Mapping[str, Array]) -> tuple[dict[str, Array], int]:
+    def _cases(self, varying: Mapping[str, Array]) -> Cases:
         height = max(map(len, varying.values()))
-        fixed = {name: np.array([value]) for name, value in self.held.items()}
-        return {n: np.broadcast_to(v, height) for n, v in {**fixed, **varying}.items()}, height
+        return Cases(height, self.scored.model.design.levels, {}).at({**self.held, **varying})
 
     def scores(self, varying: Mapping[str, Array]) -> Array:
-        return self.scored.model.scores(*self._values(varying))
+        return self.scored.model.scores(self._cases(varying))
 
     def score_errors(self, varying: Mapping[str, Array]) -> Array | None:
         if self._covariance is None:
             return None
-        x = self.scored.model.design.matrix(*self._values(varying))
+        x = self.scored.model.design.matrix(self._cases(varying))
         return self._covariance.errors(np.c_[np.ones(len(x)), x])
 
     @cached_property
     def _covariance(self) -> Covariance | None:
         """A band holds only if the model is the unpenalised fit of these very rows."""
         scored = self.scored
-        problem = as_problem(scored.sample)
+        problem = as_problem(scored.dataset, scored.model.design, scored.model.family)
         if problem.family.classes > 2 or not problem.counts().all():
             return None
         for method in ("auto", "firth"):

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from xl_logreg.analysis.options import FITTING, OPTIONS
+from xl_logreg.cli.terminal import terminal_progress
 from xl_logreg.errors import explain, speaking
 
 HOSTS = ("excel", "calc")
@@ -29,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(words)
     try:
         # Only the command that runs pays for its imports.
-        with speaking("command"):
+        with speaking("command"), terminal_progress():
             return int(import_module(f"{__name__}.{arguments.module}").run(arguments))
     except Exception as error:
         print(f"xl-logreg: {explain(error)}", file=sys.stderr)
@@ -78,8 +79,8 @@ def _parser() -> argparse.ArgumentParser:
         )
         for option in _FLAGS[name]:
             spellings = dict.fromkeys([f"--{option.replace('_', '-')}", f"--{option}"])
-            help_text = f"{OPTIONS[option].help} Default: {OPTIONS[option].default}."
-            switch = {"nargs": "?", "const": "TRUE"} if option in ("standardize", "headers") else {}
+            help_text = f"{OPTIONS[option].help} Default: {OPTIONS[option].default_text}."
+            switch = {"nargs": "?", "const": "TRUE"} if OPTIONS[option].kind == "switch" else {}
             command.add_argument(*spellings, dest=option, metavar="VALUE", help=help_text, **switch)  # type: ignore[arg-type]
     for name, text in (
         ("install", "put the functions in every workbook"),

@@ -9,10 +9,12 @@ import pandas as pd
 
 from xl_logreg.analysis.block import write_block
 from xl_logreg.analysis.model import Model
-from xl_logreg.analysis.options import CROSS_VALIDATED, option_name
-from xl_logreg.analysis.results import LONGEST_TEXT, Grid, as_cells, note_cells
+from xl_logreg.analysis.options import OPTIONS
+from xl_logreg.analysis.outputs import LONGEST_TEXT, Grid, as_cells, noted_cells
+from xl_logreg.analysis.result import Result
+from xl_logreg.analysis.settings import option_name
 from xl_logreg.errors import LogRegError, explain, shorten, speaking
-from xl_logreg.sheet.catalogue import FUNCTIONS, Function
+from xl_logreg.sheet.catalogue import FUNCTIONS
 from xl_logreg.table.labels import label_key, label_text
 from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
 from xl_logreg.table.read.source import Cells
@@ -37,7 +39,7 @@ def call(name: str, values: Sequence[object]) -> Grid:
         ]
         options = read_pairs(values[count:], function.options, function.first_option)
         with speaking("cells"):
-            return to_grid(function.twin(*arguments, **options), function)
+            return to_grid(function.evaluate(*arguments, **options))
     except Exception as error:
         return [[FAILED, shorten(explain(error), LONGEST_TEXT)]]
     finally:
@@ -69,7 +71,7 @@ def read_pairs(
         elif isinstance(cell, ErrorCell):
             raise LogRegError(f"An option is {cell.name}. Correct the cell that it refers to.")
         elif isinstance(cell, str) and not (
-            looks_numeric(cell) or label_key(cell) == CROSS_VALIDATED
+            looks_numeric(cell) or label_key(cell) in OPTIONS["lambda"].choices
         ):
             name = option_name(cell)
             if (setting := next(remaining, Ellipsis)) is Ellipsis:
@@ -106,25 +108,13 @@ def _settings(block: Any) -> Iterator[tuple[str, object]]:
             yield option_name(cell.removesuffix(":")), value
 
 
-def to_grid(result: Any, function: Function) -> Grid:
+def to_grid(result: Any) -> Grid:
     if isinstance(result, list):
         return result
     if isinstance(result, Model):
         return write_block(result)
-    if not isinstance(result, pd.Series | pd.DataFrame):
-        return [as_cells(np.array(result, object, ndmin=1))]
-    if function.bare:
+    if isinstance(result, Result):
+        return noted_cells(result)
+    if isinstance(result, pd.Series | pd.DataFrame):  # numbers only, to line up beside the block
         return [as_cells(row) for row in pd.DataFrame(result).to_numpy()]
-    header, *rows = table_cells(result)
-    notes = result.attrs["notes"]
-    rows += [[""] * len(header) for _ in range(min(len(notes), 8) - len(rows))]
-    beside = note_cells(notes, len(rows))
-    return [[*header, "Note"], *([*row, note] for row, note in zip(rows, beside, strict=True))]
-
-
-def table_cells(result: "pd.Series[Any] | pd.DataFrame") -> Grid:
-    frame = pd.DataFrame(result)
-    frame = frame.reset_index() if frame.index.names[0] else frame
-    columns = [as_cells(column.to_numpy()) for _, column in frame.items()]
-    rows = [frame.columns.tolist(), *zip(*columns, strict=True)]
-    return [[shorten(c, LONGEST_TEXT) if isinstance(c, str) else c for c in row] for row in rows]
+    return [as_cells(np.array(result, object, ndmin=1))]

@@ -3,14 +3,23 @@
 A function's name, arguments and options are those of its Python twin.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from inspect import Parameter, signature
-from typing import Any
+from typing import cast
 
-from xl_logreg.analysis import effects, evaluation, fitting, inference, scoring, validation
-from xl_logreg.analysis.options import FITTING, option_name
+from xl_logreg.analysis import (
+    deviance,
+    effects,
+    evaluation,
+    fitting,
+    predictions,
+    summaries,
+    validation,
+)
+from xl_logreg.analysis.options import FITTING
+from xl_logreg.analysis.settings import option_name
+from xl_logreg.analysis.twin import Twin
 from xl_logreg.sheet.formula import formula
 
 CATEGORY = "Logistic regression"
@@ -25,11 +34,15 @@ ARGUMENTS = {
 
 @dataclass(frozen=True)
 class Function:
-    twin: Callable[..., Any]
+    twin: Twin
     help: str
     example: str  # its arguments, for data in A1:C101 and the model in E1:G4
     reading: str
-    bare: bool = False  # numbers only, to line up beside the block
+
+    @property
+    def evaluate(self) -> Twin:
+        """The twin, without its last step to pandas."""
+        return cast(Twin, self.twin.__wrapped__)  # type: ignore[attr-defined]
 
     @cached_property
     def name(self) -> str:
@@ -93,66 +106,65 @@ FUNCTIONS = {
             "term. The notes say what was left out or corrected.",
         ),
         Function(
-            scoring.predict,
+            predictions.predict,
             "Predicts the class of each row, in the outcome's own labels.",
             "E1:G4, A1:B101",
             "A row gets the event when its probability is at least the threshold, and #N/A if it "
             "has a missing value or a level that the model never saw.",
         ),
         Function(
-            scoring.cost,
+            predictions.cost,
             "The mean log loss, plus the penalty if lambda is given.",
             _SCORED,
             "Lower is better. Tossing a coin costs 0.693.",
         ),
         Function(
-            scoring.accuracy,
+            predictions.accuracy,
             "The share of rows that the model predicts right, from 0 to 1.",
             _SCORED,
             "Compare it with the share of the commonest class, which guessing alone achieves.",
         ),
         Function(
-            scoring.prob,
+            predictions.prob,
             "The probability of the event for each row; a column per class for three or more.",
             "E1:G4, {45,85}",
             "0.78 means that about 78 in 100 such cases have the event.",
         ),
         Function(
-            scoring.gradient,
+            predictions.gradient,
             "The gradient of the cost, with a row for each term of the model.",
             f"{{0,0,0}}, {_DATA}",
             "Raising a coefficient whose gradient is negative lowers the cost. At the fit, all "
             "are zero.",
-            bare=True,
         ),
         Function(
-            scoring.sigmoid,
+            predictions.sigmoid,
             "The logistic function 1/(1+EXP(-z)) of each cell.",
             "{-2,0,2}",
             "It turns log odds into a probability: 0 becomes 0.5.",
         ),
         Function(
-            scoring.boundary,
+            predictions.boundary,
             "The decision boundary: intercept and slope for two predictors, the cut point for one.",
             "E1:G4",
             "On the line second = intercept + slope * first, the probability equals the threshold.",
         ),
         Function(
-            inference.summary,
+            summaries.summary,
             "For each term: coefficient, standard error, z, p, and odds ratio with its interval.",
             f'{_DATA}, "interval", "profile"',
             "An odds ratio of 1.2 means 20% higher odds per unit. If its interval excludes 1, "
             "chance is an unlikely explanation.",
         ),
         Function(
-            inference.stats,
+            summaries.stats,
             "Row counts, log-likelihood, deviances, AIC, BIC, pseudo-R2 and the overall test.",
             _DATA,
             "A small p says that the predictors beat having none. Between models of the same rows, "
             "prefer the lower AIC.",
         ),
         Function(
-            inference.anova,
+            deviance.anova,
             "For each predictor: the likelihood-ratio test for dropping it, and its (G)VIF.",
             _DATA,
             "A small p says that the predictor adds something to the others. With one df, a GVIF "

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
@@ -10,7 +11,8 @@ from xl_logreg.analysis.model import Model
 from xl_logreg.analysis.options import Options
 from xl_logreg.analysis.twin import twin
 from xl_logreg.errors import LogRegError
-from xl_logreg.table.design import Factor
+from xl_logreg.table.design import Design
+from xl_logreg.table.design.wording import formula_number
 from xl_logreg.table.labels import Label, label_key, label_text
 from xl_logreg.table.read.cells import read_cell
 from xl_logreg.table.read.source import SHEET_COLUMNS, SHEET_ROWS
@@ -23,7 +25,7 @@ _ADDRESS = re.compile(r"(\$?)([A-Z]{1,3})(\$?[1-9]\d{0,6})", re.ASCII)
 def formula(model: object, first_cell: object, options: Options) -> str:
     """A formula for the event's probability, for predictors side by side from `first_cell`."""
     known = as_model(model)
-    known.require_two_classes("LOGREG_FORMULA")
+    known.require_event("LOGREG_FORMULA")
     match = _ADDRESS.fullmatch(str(read_cell(first_cell)).upper())
     row, first = xl_cell_to_rowcol(match.group()) if match else (0, 0)
     if not match or row >= SHEET_ROWS or first + len(known.design.levels) > SHEET_COLUMNS:
@@ -65,24 +67,28 @@ def _guarded(model: Model, cells: Mapping[str, str], result: str) -> str:
 
 def _score(model: Model, contrast: int, cells: Mapping[str, str]) -> str:
     design, coefficients = model.design, model.matrix[contrast].tolist()
-    text = _number(coefficients[0])
+    text = formula_number(coefficients[0])
     for index in design.estimated:
-        factors = (_factor(f, cells[f.name], design.levels[f.name]) for f in design.terms[index])
-        text += "*".join([_number(coefficients[index + 1], "+"), *factors])
+        factors = (factor.formula(_Row(design, cells)) for factor in design.terms[index])
+        text += "*".join([formula_number(coefficients[index + 1], "+"), *factors])
     return text
 
 
-def _factor(factor: Factor, cell: str, levels: Sequence[Label]) -> str:
-    if factor.level is not None:
-        return _is_level(cell, factor.level, levels)
-    base = f"({cell}{_number(-factor.centre, '+')})" if factor.centre else cell
-    return base if factor.power == 1 else f"{base}^{factor.power}"
+class _Row(NamedTuple):
+    design: Design
+    cells: Mapping[str, str]
+
+    def number(self, name: str) -> str:
+        return self.cells[name]
+
+    def is_level(self, name: str, level: Label) -> str:
+        return _is_level(self.cells[name], level, self.design.levels[name])
 
 
 def _is_level(cell: str, level: Label, levels: Sequence[Label]) -> str:
     # Unlike MATCH, = has no wildcards. Whether it ignores case is a setting in Calc.
     if not any(isinstance(other, str) for other in levels):
-        return f"({cell}+0={_number(float(level))})"
+        return f"({cell}+0={formula_number(float(level))})"
     text = re.sub(" +", " ", label_text(level))
     if (key := label_key(level)).startswith("…") and len(text) > len(key):  # a clipped label
         prefix = text.removesuffix(key)
@@ -102,8 +108,3 @@ def literal(text: Label) -> str:
     # Break up what a file writer would take for an escape, a function or a trimmed range.
     quoted = re.sub(r"_(?=x[0-9a-fA-F]{4}_)|[A-Z](?=\s*\()|\.(?=:)|:(?=\.)", r'\g<0>"&"', quoted)
     return re.sub(r"[\x00-\x1f]", lambda control: f'"&CHAR({ord(control.group())})&"', quoted)
-
-
-def _number(number: float, plus: str = "") -> str:
-    number = number if abs(number) > 1e-307 else 0.0  # Excel refuses smaller ones
-    return ("-" if number < 0 else plus) + label_text(abs(number)).upper()

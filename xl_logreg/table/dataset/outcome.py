@@ -6,11 +6,12 @@ import numpy as np
 
 from xl_logreg.errors import LogRegError, listing, shorten
 from xl_logreg.table import Array
+from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.labels import Label, event_last, find_label, label_text, leaning
-from xl_logreg.table.observations import Used
 from xl_logreg.table.read.column import MISSING, Column
 from xl_logreg.table.read.spelling import MISSING_WORDS
 
+SUCCESS_CLASSES: list[Label] = [0.0, 1.0]
 MOST_CLASSES = 50
 MOST_ARBITRARY_CODES = 10
 
@@ -24,8 +25,9 @@ def outcome_labels(column: Column) -> tuple[Array, list[Label]]:
     return codes, labels
 
 
-def check_classes(column: Column, codes: Array, used: Used, classes: list[Label]) -> None:
-    name, rows, weights = shorten(column.name), used.rows, used.weights
+def check_classes(used: Dataset, codes: Array, classes: list[Label]) -> None:
+    column, rows, weights = used.outcome_column, used.rows, used.weights
+    name = shorten(column.name)
     if len(classes) == 1:
         blanks = "".join(f" ({note})" for note in used.notes)
         raise LogRegError(

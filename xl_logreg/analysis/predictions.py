@@ -8,18 +8,22 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from xl_logreg.analysis.block import as_model
-from xl_logreg.analysis.fitting import as_problem, penalty_for
+from xl_logreg.analysis.fitting import penalty_for
 from xl_logreg.analysis.model import Model
 from xl_logreg.analysis.options import PENALTY, SCORING, Options
-from xl_logreg.analysis.results import as_cells, label_array, per_row
+from xl_logreg.analysis.outputs import as_cells, label_array, per_row
+from xl_logreg.analysis.problem import as_problem
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
 from xl_logreg.errors import LogRegError, shorten
+from xl_logreg.notes import Note
+from xl_logreg.table.dataset import Dataset
+from xl_logreg.table.dataset.for_model import dataset_for_model, values_for_model
+from xl_logreg.table.design.terms import Cases
 from xl_logreg.table.labels import label_key, label_text
 from xl_logreg.table.read.cells import is_blank
 from xl_logreg.table.read.source import as_source
 from xl_logreg.table.read.table import Table, read_numbers
-from xl_logreg.table.sample import Sample, cases_for_model, sample_for_model
 
 LARGEST_SCORE = 1e307  # leaves room to subtract one class's score from another's
 
@@ -27,20 +31,23 @@ LARGEST_SCORE = 1e307  # leaves room to subtract one class's score from another'
 @dataclass(frozen=True)
 class Scored:
     model: Model
-    sample: Sample
+    dataset: Dataset
     scores: Array
 
     @property
-    def notes(self) -> list[str]:
-        own = (note for note in self.sample.notes if not any(note in n for n in self.model.notes))
-        return [*(f"scored: {note}" for note in own), *self.model.notes]
+    def notes(self) -> list[Note]:
+        own = (note for note in self.dataset.notes if note not in self.model.remarks)
+        return [*(Note(note.kind, f"scored: {note}") for note in own), *self.model.remarks]
+
+    def predicted(self, options: Options) -> Array:
+        return self.model.family.predicted(self.scores, options.cut)
 
     def mean(self, values: Array) -> float:
-        return float(np.average(values, weights=self.sample.weights))
+        return float(np.average(values, weights=self.dataset.weights))
 
     def loss(self) -> float:
-        sample = self.sample
-        return self.model.family.mean_loss(self.scores, sample.y, sample.weights)
+        dataset = self.dataset
+        return self.model.family.mean_loss(self.scores, dataset.y, dataset.weights)
 
 
 def score(model: object, x: object, y: object, options: Options) -> Scored:
@@ -51,12 +58,14 @@ def score(model: object, x: object, y: object, options: Options) -> Scored:
             f'The model\'s event is "{shorten(label_text(known.labels[1]))}". '
             'To change it, give the option "event" to LOGREG_FIT.'
         )
-    return score_sample(known, sample_for_model(known.design, known.classes, x, y, options))
+    return score_dataset(
+        known, dataset_for_model(known.design.schema, known.classes, x, y, options)
+    )
 
 
-def score_sample(model: Model, sample: Sample) -> Scored:
-    scores = _finite(model.scores(sample.values, len(sample.y)), sample.table, sample.rows, None)
-    return Scored(model, sample, scores)
+def score_dataset(model: Model, dataset: Dataset) -> Scored:
+    scores = _finite(model.scores(model.design.cases(dataset)), dataset.table, dataset.rows, None)
+    return Scored(model, dataset, scores)
 
 
 def _finite(scores: Array, table: Table, rows: Array | None, missing: Array | None) -> Array:
@@ -71,8 +80,9 @@ def _finite(scores: Array, table: Table, rows: Array | None, missing: Array | No
 
 
 def _cases(model: Model, x: object, options: Options) -> tuple[Table, Array, Array | None]:
-    table, values, missing = cases_for_model(model.design, x, options.headers)
-    return table, _finite(model.scores(values, table.height), table, None, missing), missing
+    table, values, missing = values_for_model(model.design.schema, x, options.headers)
+    cases = Cases(table.height, model.design.levels, values)
+    return table, _finite(model.scores(cases), table, None, missing), missing
 
 
 @twin("headers", first="threshold")
@@ -89,7 +99,7 @@ def prob(model: object, x: object, options: Options) -> Any:
     """The event's probability for each row; a frame with a column per class for three or more."""
     known = as_model(model)
     table, scores, missing = _cases(known, x, options)
-    if scores.ndim == 1:
+    if known.has_event:
         return per_row(table, {probability_name(known, 1): expit(scores)}, missing)
     columns = {
         probability_name(known, k): row for k, row in enumerate(known.family.probabilities(scores))
@@ -105,17 +115,19 @@ def probability_name(model: Model, label: int) -> str:
 def accuracy(model: object, x: object, y: object, options: Options) -> float:
     """The share of the complete rows that is predicted right."""
     scored = score(model, x, y, options)
-    return scored.mean(scored.model.family.predicted(scored.scores, options.cut) == scored.sample.y)
+    return scored.mean(scored.predicted(options) == scored.dataset.y)
 
 
 def _penalty(scored: Scored, options: Options) -> tuple[float, Array]:
     """The penalty per observation, and its gradient for the estimated terms."""
     slopes = scored.model.matrix[:, 1:][:, scored.model.design.estimated]
-    penalty = penalty_for(as_problem(scored.sample), options)[1] if options.lambda_ else None
-    if penalty is None:
+    if not options.lambda_:
         return 0.0, np.zeros_like(slopes)
+    problem = as_problem(scored.dataset, scored.model.design, scored.model.family)
+    _, penalty = penalty_for(problem, options.lambda_, options)
+    assert penalty
     total, pull = penalty.cost_and_gradient(slopes)
-    return total / scored.sample.observations, pull / scored.sample.observations
+    return total / scored.dataset.observations, pull / scored.dataset.observations
 
 
 @twin(*PENALTY, *SCORING, first="lambda")
@@ -129,12 +141,14 @@ def cost(model: object, x: object, y: object, options: Options) -> float:
 def gradient(model: object, x: object, y: object, options: Options) -> Any:
     """The gradient of `cost`, shaped like the model's coefficients."""
     scored = score(model, x, y, options)
-    sample, design = scored.sample, scored.model.design
-    residuals = scored.model.family.residuals(scored.scores, sample.y)
-    residuals *= (1 if sample.weights is None else sample.weights) / sample.observations
+    dataset, design = scored.dataset, scored.model.design
+    residuals = scored.model.family.residuals(scored.scores, dataset.y)
+    residuals *= (1 if dataset.weights is None else dataset.weights) / dataset.observations
     result = np.zeros_like(scored.model.matrix)
     result[:, 0] = residuals.sum(axis=1)
-    result[:, 1:][:, design.estimated] = residuals @ sample.matrix() + _penalty(scored, options)[1]
+    result[:, 1:][:, design.estimated] = (
+        residuals @ design.matrix_of(dataset) + _penalty(scored, options)[1]
+    )
     return scored.model.by_term(result, "Gradient")
 
 
@@ -160,10 +174,9 @@ def sigmoid(z: object, options: Options) -> Any:
 def boundary(model: object, options: Options) -> tuple[float, float] | float:
     """The intercept and slope of the second predictor on the first; for one, the cut point."""
     known = as_model(model)
-    known.require_two_classes("The boundary")
+    known.require_event("The boundary")
     design = known.design
-    is_plain = all(len(t) == 1 and t[0][1:] == (1, 0, None) for t in design.terms)
-    if not is_plain or len(design.terms) > 2:
+    if not design.is_plain or len(design.terms) > 2:
         raise LogRegError(
             "The boundary is a straight line only for one or two numeric predictors, without "
             "powers or products. Use the boundary chart for this model."

@@ -1,14 +1,16 @@
-"""The forms that results take: pandas objects that show their notes, and values per row."""
+"""The edge where results become pandas objects that show their notes, or cells."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from xl_logreg.analysis.result import Field, Result
 from xl_logreg.core import Array
 from xl_logreg.errors import shorten
+from xl_logreg.notes import Note
 from xl_logreg.table.labels import Label
 from xl_logreg.table.read.table import Table
 
@@ -39,19 +41,49 @@ class NotedSeries(pd.Series):
         return "\n".join([self.to_string(), *_note_lines(self.attrs)])
 
 
-def noted_table(
-    columns: Mapping[str, Any], index: "pd.Index[Any] | None", notes: Iterable[str]
-) -> pd.DataFrame:
-    frame = NotedFrame(dict(columns), index)
-    frame.attrs["notes"] = list(dict.fromkeys(notes))
-    return frame
+def _texts(result: Result) -> list[str]:
+    return list(dict.fromkeys(map(str, result.notes)))
 
 
-def noted_figures(values: Mapping[str, Any], notes: Iterable[str]) -> "pd.Series[Any]":
-    plain = [value if isinstance(value, str) else float(value) for value in values.values()]
-    series = NotedSeries(plain, pd.Index(values, name="Statistic"), name="Value")
-    series.attrs["notes"] = list(dict.fromkeys(notes))
-    return series
+def _columns(result: Result) -> Sequence[Field]:
+    if not result.is_list:
+        return result.fields
+    values = [f.values if f.kind == "text" else float(f.values) for f in result.fields]
+    return [
+        Field("Statistic", "label", [field.heading for field in result.fields]),
+        Field("Value", "number", np.array(values, object if str in map(type, values) else float)),
+    ]
+
+
+def as_pandas(result: Result, index: "pd.Index[Any] | None" = None) -> Any:
+    """Labels become the index."""
+    columns = _columns(result)
+    keys = [pd.Index(list(f.values), name=f.heading) for f in columns if f.kind == "label"]
+    if keys:
+        index = keys[0] if len(keys) == 1 else pd.MultiIndex.from_arrays(keys)
+    values = {field.heading: field.values for field in columns if field.kind != "label"}
+    table = (
+        NotedSeries(values["Value"], index, name="Value")
+        if result.is_list
+        else NotedFrame(values, index)
+    )
+    table.attrs["notes"] = _texts(result)
+    return table
+
+
+def table_cells(result: Result) -> Grid:
+    """A header row and the values, without the notes."""
+    columns = ([field.heading, *as_cells(np.asarray(field.values))] for field in _columns(result))
+    rows = zip(*columns, strict=True)
+    return [[shorten(c, LONGEST_TEXT) if isinstance(c, str) else c for c in row] for row in rows]
+
+
+def noted_cells(result: Result) -> Grid:
+    """With the notes in a last column."""
+    (header, *rows), notes = table_cells(result), _texts(result)
+    rows += [[""] * len(header) for _ in range(min(len(notes), 8) - len(rows))]
+    beside = note_cells(notes, len(rows))
+    return [[*header, "Note"], *([*row, note] for row, note in zip(rows, beside, strict=True))]
 
 
 def label_array(labels: Sequence[Label]) -> Array:
@@ -98,7 +130,7 @@ def per_row(
     table: Table,
     columns: Mapping[str, Array],
     missing: Array | None,
-    notes: Sequence[str] | None = None,
+    notes: Sequence[Note] | None = None,
 ) -> Any:
     """Results take the form of x: aligned cells for a range, pandas for a frame, or arrays."""
     source, start = table.source, table.top.start
@@ -116,7 +148,8 @@ def per_row(
         columns = {name: np.r_[values, np.full(below, np.nan)] for name, values in columns.items()}
     index = None if source.row_index is None else source.row_index[start:]
     if notes is not None:
-        return noted_table(columns, index, notes)
+        fields = [Field(name, "number", values) for name, values in columns.items()]
+        return as_pandas(Result(fields, notes), index)
     if len(columns) > 1:
         return pd.DataFrame(dict(columns), index)
     ((name, values),) = columns.items()
@@ -124,7 +157,7 @@ def per_row(
 
 
 def _aligned_cells(
-    table: Table, columns: Mapping[str, Array], missing: Array | None, notes: Sequence[str] | None
+    table: Table, columns: Mapping[str, Array], missing: Array | None, notes: Sequence[Note] | None
 ) -> Grid:
     header, start = table.top
     gaps = np.empty(0, int) if missing is None else np.flatnonzero(missing)
@@ -134,7 +167,7 @@ def _aligned_cells(
         for row in blank_rows:
             cells[row] = ""
     if notes is not None:
-        filled["Note"] = note_cells(notes, table.height)
+        filled["Note"] = note_cells(list(map(str, notes)), table.height)
     below = [""] * (table.source.height - start - table.height)
     whole = [
         [name if row == header else "" for row in range(start)] + cells + below

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from xl_logreg.errors import LogRegError, counted, listing, nearest, shorten
+from xl_logreg.errors import LogRegError, counted, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.labels import Label, find_label, label_key, label_text, split_names, trim
 from xl_logreg.table.read.column import Column
@@ -21,7 +21,6 @@ _NUMBERING_NAME = re.compile(
     re.IGNORECASE,
 )
 _WITH_UNIT = re.compile(r"[-+]?\d[\d.,]* ?([^\d\s]{1,8})")
-_AUTOMATIC_NAME = re.compile(r"x\d+")
 MANY_LEVELS = 10
 
 
@@ -128,31 +127,3 @@ def find_references(
 
 def _reference_key(text: str) -> str:
     return "=".join(map(label_key, text.split("=")))
-
-
-def match_columns(table: Table, columns: list[Column], names: Sequence[str]) -> list[Column]:
-    """By name where both sides have names, else by position."""
-    automatic = all(map(_AUTOMATIC_NAME.fullmatch, names))
-    has_gaps = automatic and names[-1] != f"x{len(names)}" and len(columns) != len(names)
-    if table.named or has_gaps:
-        by_key = {label_key(column.name): column for column in columns}
-        absent = [name for name in names if label_key(name) not in by_key]
-        if not absent:
-            for name in names:
-                if label_key(f"{name} (2)") in by_key and f"{name} (2)" not in names:
-                    raise LogRegError(f'x has two columns named "{shorten(name)}". Rename one.')
-            return [by_key[label_key(name)] for name in names]
-        if not automatic:
-            closest = shorten(nearest(absent[0], [column.name for column in columns] or [""]))
-            raise LogRegError(
-                f'The model needs a column "{shorten(absent[0])}", and the nearest header in x is '
-                f'"{closest}". Include that column, or correct the header.'
-            )
-    if automatic and len(columns) == len(names) + 1 and (columns[0].numbers == 1).all():
-        return columns[1:]  # the course's X, with its column of ones
-    if len(columns) != len(names):
-        raise LogRegError(
-            f"The model has {counted(len(names), 'predictor')} ({listing(names, 3)}) and x has "
-            f"{counted(len(columns), 'column')}. Select one column for each, in that order."
-        )
-    return columns

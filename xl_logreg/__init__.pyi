@@ -1,0 +1,152 @@
+# Written by docs/make_functions.py.
+# ruff: noqa
+# fmt: off
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from xl_logreg.errors import LogRegError as LogRegError
+from xl_logreg.analysis.model import Model as Model
+
+def accuracy(
+    model: Any, x: Any, y: Any, threshold: float | str | None = None, *,
+    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None
+) -> float:
+    """The share of the complete rows that is predicted right."""
+
+def anova(
+    x: Any, y: Any, *, headers: bool | None = None, event: Any = None, weights: Any = None,
+    trials: Any = None, columns: Any = (), categorical: Any = (), reference: Any = (),
+    degree: int | None = 1, interactions: Any = (), method: str | None = 'auto',
+    lambda_: float | str | None = 0.0, l1_ratio: float | str | None = 0.0,
+    standardize: bool | None = False, seed: int | None = 0
+) -> Any:
+    """Per predictor: the likelihood-ratio test for dropping all its terms, and its (G)VIF."""
+
+def boundary(
+    model: Any, threshold: float | str | None = None
+) -> Any:
+    """The intercept and slope of the second predictor on the first; for one, the cut point."""
+
+def calibration(
+    model: Any, x: Any, y: Any, groups: int | None = 10, *, headers: bool | None = None,
+    event: Any = None, weights: Any = None, trials: Any = None
+) -> Any:
+    """Predicted against observed by group. The last row, All, has the Hosmer-Lemeshow test."""
+
+def confusion(
+    model: Any, x: Any, y: Any, threshold: float | str | None = None, *,
+    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None
+) -> Any:
+    """Counts with a row for each actual class and a column for each predicted one."""
+
+def cost(
+    model: Any, x: Any, y: Any, lambda_: float | str | None = 0.0, *,
+    l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0,
+    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None
+) -> float:
+    """The mean log loss, plus the penalty if `lambda_` is given."""
+
+def cv(
+    x: Any, y: Any, folds: int | None = None, *, headers: bool | None = None, event: Any = None,
+    weights: Any = None, trials: Any = None, columns: Any = (), categorical: Any = (),
+    reference: Any = (), degree: int | None = 1, interactions: Any = (),
+    method: str | None = 'auto', lambda_: float | str | None = 0.0,
+    l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0,
+    threshold: float | str | None = None
+) -> Any:
+    """Held-out accuracy, AUC and log loss over stratified folds, beside always guessing alike."""
+
+def diagnostics(
+    x: Any, y: Any, confidence: float | str | None = 0.95, *, headers: bool | None = None,
+    event: Any = None, weights: Any = None, trials: Any = None, columns: Any = (),
+    categorical: Any = (), reference: Any = (), degree: int | None = 1, interactions: Any = (),
+    method: str | None = 'auto', lambda_: float | str | None = 0.0,
+    l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0
+) -> Any:
+    """Per row: probability with its interval, residuals, leverage and Cook's distance.
+
+    A weighted row gets the figures of one of its observations; a row with trials, of them all."""
+
+def effects(
+    x: Any, y: Any, confidence: float | str | None = 0.95, *, headers: bool | None = None,
+    event: Any = None, weights: Any = None, trials: Any = None, columns: Any = (),
+    categorical: Any = (), reference: Any = (), degree: int | None = 1, interactions: Any = (),
+    method: str | None = 'auto', lambda_: float | str | None = 0.0,
+    l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0
+) -> Any:
+    """Average marginal effects: per unit of a number, or against a category's reference level."""
+
+def fit(
+    x: Any, y: Any, lambda_: float | str | None = 0.0, *, headers: bool | None = None,
+    event: Any = None, weights: Any = None, trials: Any = None, columns: Any = (),
+    categorical: Any = (), reference: Any = (), degree: int | None = 1, interactions: Any = (),
+    method: str | None = 'auto', l1_ratio: float | str | None = 0.0,
+    standardize: bool | None = False, seed: int | None = 0
+) -> Model:
+    """Fit a logistic regression of y on the columns of x: a frame, an array or rows of cells."""
+
+def formula(
+    model: Any, first_cell: Any
+) -> str:
+    """A formula for the event's probability, for predictors side by side from `first_cell`."""
+
+def gradient(
+    model: Any, x: Any, y: Any, lambda_: float | str | None = 0.0, *,
+    l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0,
+    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None
+) -> Any:
+    """The gradient of `cost`, shaped like the model's coefficients."""
+
+def lift(
+    model: Any, x: Any, y: Any, groups: int | None = 10, *, headers: bool | None = None,
+    event: Any = None, weights: Any = None, trials: Any = None
+) -> Any:
+    """Gains and lift by equal groups, from the highest probabilities down."""
+
+def metrics(
+    model: Any, x: Any, y: Any, threshold: float | str | None = None, *,
+    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None,
+    confidence: float | str | None = 0.95
+) -> Any:
+    """Accuracy beside its baseline, the usual rates, AUC with its interval, and the best cut."""
+
+def predict(
+    model: Any, x: Any, threshold: float | str | None = None, *, headers: bool | None = None
+) -> Any:
+    """The class of each row, in the outcome's own labels. NaN for an incomplete or unknown row."""
+
+def prob(
+    model: Any, x: Any, *, headers: bool | None = None
+) -> Any:
+    """The event's probability for each row; a frame with a column per class for three or more."""
+
+def roc(
+    model: Any, x: Any, y: Any, *, headers: bool | None = None, event: Any = None,
+    weights: Any = None, trials: Any = None
+) -> Any:
+    """The ROC curve from (0, 0) to (1, 1), in at most about a thousand points."""
+
+def sigmoid(
+    z: Any
+) -> Any:
+    """1 / (1 + exp(-z)) for each value, in the shape of z."""
+
+def stats(
+    x: Any, y: Any, *, headers: bool | None = None, event: Any = None, weights: Any = None,
+    trials: Any = None, columns: Any = (), categorical: Any = (), reference: Any = (),
+    degree: int | None = 1, interactions: Any = (), method: str | None = 'auto',
+    lambda_: float | str | None = 0.0, l1_ratio: float | str | None = 0.0,
+    standardize: bool | None = False, seed: int | None = 0
+) -> Any:
+    """Counts, likelihood, information criteria, pseudo-R2 and the test of the whole model."""
+
+def summary(
+    x: Any, y: Any, confidence: float | str | None = 0.95, *, headers: bool | None = None,
+    event: Any = None, weights: Any = None, trials: Any = None, columns: Any = (),
+    categorical: Any = (), reference: Any = (), degree: int | None = 1, interactions: Any = (),
+    method: str | None = 'auto', lambda_: float | str | None = 0.0,
+    l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0,
+    interval: str | None = None
+) -> Any:
+    """Per term: coefficient, standard error, z, p, and the odds ratio with its interval."""

@@ -1,0 +1,96 @@
+"""How a cell, a flag or a keyword becomes an option's value."""
+
+from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+
+from xl_logreg.analysis.options import OPTIONS, Kind, Option, Options, keyword
+from xl_logreg.errors import LogRegError, shorten
+from xl_logreg.table.labels import Label, label_key, label_text
+from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
+from xl_logreg.table.read.source import as_source
+from xl_logreg.table.read.spelling import read_texts
+
+_SWITCHES = {"1": True, "yes": True, "0": False, "no": False}
+
+
+def _labels(value: object) -> list[Label]:
+    labels = []
+    for cell in map(read_cell, np.asarray(as_source(value).data, object).flat):
+        if isinstance(cell, ErrorCell):
+            raise ValueError
+        if cell is not None:
+            labels.append(cell)
+    return labels
+
+
+def _label(value: object) -> Label:
+    (label,) = [value] if isinstance(value, float) else _labels(value)
+    return label
+
+
+def _number(value: object, option: Option) -> float | str:
+    label = _label(value)
+    if isinstance(label, str):
+        if label_key(label) in option.choices:
+            return label_key(label)
+        spelled = read_texts([label], None)
+        label = np.nan if spelled.doubt else float(spelled.numbers[0])
+    low, high = option.limits
+    if not low <= label <= high or (option.kind == "whole" and label % 1):
+        raise ValueError
+    return int(label) if option.kind == "whole" else float(label)
+
+
+def _choice(value: object, option: Option) -> str:
+    return option.choices[option.choices.index(label_key(_label(value)))]
+
+
+# By kind: what it takes, and its reader, which raises ValueError or KeyError for anything else.
+_KINDS: dict[Kind, tuple[str, Callable[[Any, Option], object]]] = {
+    "number": ("a number from {:,.10g} to {:,.10g}", _number),
+    "whole": ("a whole number from {:,.10g} to {:,.10g}", _number),
+    "switch": ("TRUE or FALSE", lambda value, _: _SWITCHES[label_key(_label(value))]),
+    "choice": ("{choices}", _choice),
+    "label": ("one label", lambda value, _: _label(value)),
+    "names": ("text", lambda value, _: value if isinstance(value, Mapping) else _labels(value)),
+    "column": ("a column", lambda value, _: value),
+}
+
+
+def option_name(text: str) -> str:
+    name = label_key(text).rstrip("_").replace(" ", "_").replace("-", "_")
+    if name == "c":
+        raise LogRegError('There is no option "C". Use "lambda", which is 1 / C.')
+    if name not in OPTIONS:
+        close = get_close_matches(name[:100], OPTIONS, 1, 0.7)
+        remedy = f'Did you mean "{close[0]}"?' if close else "See the list of options in the help."
+        raise LogRegError(f'There is no option "{shorten(text)}". {remedy}')
+    return name
+
+
+def read_options(given: Mapping[str, object], accepted: Sequence[str]) -> Options:
+    values: dict[str, Any] = {}
+    for text, value in given.items():
+        name = option_name(text)
+        if name not in accepted:
+            others = f"It takes {', '.join(accepted)}." if accepted else "It takes none."
+            raise LogRegError(f'This function has no option "{name}". {others}')
+        if not is_blank(value):
+            values[keyword(name)] = _read(name, value)
+    return Options(**values)
+
+
+def _read(name: str, value: object) -> object:
+    option = OPTIONS[name]
+    takes, reader = _KINDS[option.kind]
+    try:
+        return reader(value, option)
+    except (ValueError, KeyError):
+        cell = read_cell(value)
+        shown = cell.name if isinstance(cell, ErrorCell) else label_text(cell or 0.0)
+        shown = "a range" if isinstance(value, tuple | list) else shorten(shown)
+        takes = option.expected or takes.format(*option.limits, choices=" or ".join(option.choices))
+        raise LogRegError(f'Option "{name}" is {shown}. It must be {takes}.') from None

@@ -1,0 +1,94 @@
+"""Tables about a fit as a whole: its coefficients, and its overall statistics."""
+
+import numpy as np
+from scipy.special import chdtrc, xlogy
+
+from xl_logreg.analysis.fitting import Fitted, fit_table
+from xl_logreg.analysis.intervals import NO_INFERENCE, contrast_intervals, limit_fields
+from xl_logreg.analysis.options import FITTING, Options
+from xl_logreg.analysis.result import Field, Result, labels
+from xl_logreg.analysis.twin import twin
+from xl_logreg.notes import Note
+from xl_logreg.table.design.terms import INTERCEPT, write_term
+from xl_logreg.table.design.wording import write_label
+
+METHODS = {"mle": "Maximum likelihood", "firth": "Firth", "penalised": "Penalised likelihood"}
+
+
+@twin(*FITTING, "interval", first="confidence")
+def summary(x: object, y: object, options: Options) -> Result:
+    """Per term: coefficient, standard error, z, p, and the odds ratio with its interval."""
+    return summary_of(fit_table(x, y, options), options)
+
+
+def summary_of(fitted: Fitted, options: Options) -> Result:
+    model, result = fitted.model, fitted.estimate
+    terms, contrasts = [INTERCEPT, *map(write_term, model.design.columns)], model.contrasts()
+    fields = [labels("Term", terms * len(contrasts))]
+    if len(contrasts) > 1:
+        fields.insert(0, labels("Class", [name for name in contrasts for _ in terms]))
+    notes = [
+        *model.remarks,
+        *(Note("reference", f"{t} is the reference") for t in model.references),
+    ]
+    coefficients = result.coefficients.ravel()
+    fields.append(Field("Coefficient", "number", coefficients))
+    if fitted.penalty:
+        ratios = Field("Odds ratio", "ratio", np.exp(coefficients))
+        return Result([*fields, ratios], [NO_INFERENCE, *notes])
+
+    found = contrast_intervals(result, np.eye(len(coefficients)), options)
+    fields += [
+        *found.test_fields(),
+        Field("Odds ratio", "ratio", np.where(found.errors > 0, np.exp(coefficients), np.nan)),
+        *limit_fields(np.exp(found.lower), np.exp(found.upper), "ratio", options),
+    ]
+    return Result(fields, notes + found.notes)
+
+
+@twin(*FITTING)
+def stats(x: object, y: object, options: Options) -> Result:
+    """Counts, likelihood, information criteria, pseudo-R2 and the test of the whole model."""
+    return stats_of(fit_table(x, y, options))
+
+
+def stats_of(fitted: Fitted) -> Result:
+    dataset, result, notes = fitted.dataset, fitted.estimate, [*fitted.model.remarks]
+    counts, total = fitted.problem.counts(), dataset.observations
+    deviance, null = result.deviance, -2 * xlogy(counts, counts / total).sum()
+    sizes = {
+        "Rows used": dataset.rows_used,
+        "Rows left out": dataset.rows_left_out,
+        "Observations": total,
+    }
+    by_class = {f"Class {write_label(c)}": n for c, n in zip(dataset.classes, counts, strict=True)}
+    sizes |= {"Events": counts[1]} if fitted.model.has_event else by_class
+    numbers = {"Log-likelihood": -deviance / 2, "Deviance": deviance, "Null deviance": null}
+    if not fitted.penalty:
+        numbers |= {
+            "AIC": deviance + 2 * result.size,
+            "BIC": deviance + np.log(total) * result.size,
+        }
+    cox_snell = -np.expm1((deviance - null) / total)
+    numbers |= {
+        "McFadden R2": 1 - deviance / null,
+        "Cox-Snell R2": cox_snell,
+        "Nagelkerke R2": cox_snell / -np.expm1(-null / total),
+    }
+    fields = [Field(heading, "count", value) for heading, value in sizes.items()]
+    fields += [Field(heading, "number", value) for heading, value in numbers.items()]
+    if fitted.penalty:
+        fields.append(Field("Lambda", "number", fitted.strength))
+        notes.append(Note("method", "no AIC, BIC or test: they do not hold with a penalty"))
+    else:
+        slopes = fitted.slopes(result.kept)
+        freedom, ratio = len(slopes), max(null - deviance, 0)
+        if result.method == "firth" and freedom:
+            ratio = fitted.chi_square(slopes)
+            notes.append(Note("method", "the test uses the penalised likelihood"))
+        fields += [
+            Field("Likelihood-ratio chi-square", "number", ratio, "Chi-square"),
+            Field("Degrees of freedom", "count", freedom),
+            Field("Likelihood-ratio p", "p", chdtrc(freedom, ratio) if freedom else np.nan, "p"),
+        ]
+    return Result([*fields, Field("Method", "text", METHODS[result.method])], notes, is_list=True)

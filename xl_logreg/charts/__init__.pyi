@@ -1,0 +1,42 @@
+# Written by docs/make_functions.py.
+# ruff: noqa
+# fmt: off
+from typing import Any
+
+from matplotlib.figure import Figure
+
+
+def boundary(
+    model: Any, x: Any, y: Any, threshold: float | str | None = None, *, axes: Any = (),
+    confidence: float | str | None = 0.95, headers: bool | None = None, event: Any = None,
+    weights: Any = None, trials: Any = None
+) -> Figure:
+    """Where the model changes its prediction, over the rows, with its mistakes marked."""
+
+def calibration(
+    model: Any, x: Any, y: Any, groups: int | None = 10, *, headers: bool | None = None,
+    event: Any = None, weights: Any = None, trials: Any = None
+) -> Figure:
+    """Observed against predicted rates, by group."""
+
+def gains(
+    model: Any, x: Any, y: Any, *, headers: bool | None = None, event: Any = None,
+    weights: Any = None, trials: Any = None
+) -> Figure:
+    """The share of events found, taking rows from the highest probability down."""
+
+def odds_ratios(
+    x: Any, y: Any, confidence: float | str | None = 0.95, *, headers: bool | None = None,
+    event: Any = None, weights: Any = None, trials: Any = None, columns: Any = (),
+    categorical: Any = (), reference: Any = (), degree: int | None = 1, interactions: Any = (),
+    method: str | None = 'auto', lambda_: float | str | None = 0.0,
+    l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0,
+    interval: str | None = None
+) -> Figure:
+    """Each term's odds ratio with its interval, on a logarithmic scale."""
+
+def roc(
+    model: Any, x: Any, y: Any, *, headers: bool | None = None, event: Any = None,
+    weights: Any = None, trials: Any = None
+) -> Figure:
+    """The ROC curve, with the area under it."""
