@@ -3,6 +3,8 @@
 import os
 import re
 import signal
+import subprocess
+import sys
 import time
 import zipfile
 from pathlib import Path
@@ -19,6 +21,7 @@ from xl_logreg.sheet.catalogue import FUNCTIONS
 
 pytestmark = pytest.mark.xdist_group("calc")
 VALUE_ERROR, NOT_AVAILABLE = ("#VALUE!",), ("#N/A",)
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "workbook_v1.xlsx"
 
 
 @pytest.fixture(scope="module")
@@ -95,6 +98,15 @@ def test_the_model_block_grows_and_shrinks(workbook):
         )
 
 
+def test_a_model_that_had_no_room_grows_once_it_has(workbook):
+    workbook.write("A27", [["in the way"]])
+    workbook.write("A13", [["degree", 2.0]])
+    assert workbook.read("B5") == [[VALUE_ERROR]] and workbook.has_notice()
+    workbook.clear("A27")
+    assert not workbook.has_notice()
+    assert workbook.read("B6") == [[0.92]]
+
+
 def test_bad_data_shows_its_message_in_the_sheet(workbook):
     workbook.write("F3", [["oops"]])
     assert workbook.read("A7")[0][0].startswith('Exam 1, row 3: "oops" is not a number')
@@ -129,8 +141,16 @@ def test_a_failure_is_a_real_error_with_its_message_in_sight(table):
     table.enter("J3", '=IFERROR(LOGREG_SIGMOID("a"), "caught")')
     assert table.read("J3") == [["caught"]]
     assert table.has_notice()
-    table.enter("J3", "=LOGREG_SIGMOID(1)")
-    table.read("J3")
+
+
+def test_the_bar_stays_for_as_long_as_a_failure_does(table):
+    for cell in ("J1", "J2"):
+        table.enter(cell, '=LOGREG_SIGMOID("a")')
+    table.read("J1:J2")
+    table.enter("J2", "=LOGREG_SIGMOID(1)")
+    table.read("J2")
+    assert table.has_notice()
+    table.write("J1", [[1.0]])  # which calls no function
     assert not table.has_notice()
 
 
@@ -239,6 +259,14 @@ def test_the_worker_is_replaced_opens_no_port_and_ends_with_calc(environment, tm
         assert office.workers() == []
     finally:
         office.kill()
+
+
+def test_a_shell_with_the_virtual_environment_active_can_start_it(environment, tmp_path):
+    active = {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
+    line = ["soffice", "--headless", "--convert-to", "csv", "--outdir", tmp_path, FORMAT_1]
+    profile = {"UserInstallation": (tmp_path / "profile").as_uri()}
+    subprocess.run(line, env=environment | active | profile, timeout=120, check=True)
+    assert "Cost,0.2610" in (tmp_path / "workbook_v1.csv").read_text()
 
 
 def test_doctor_and_uninstall(environment, tmp_path):

@@ -69,6 +69,9 @@ class Driver:
     def write(self, corner, rows):
         self._block(corner, len(rows), len(rows[0])).DataArray = rows
 
+    def clear(self, address):
+        self.sheet.getCellRangeByName(address).clearContents(23)
+
     def enter(self, address, formula):
         self.sheet.getCellRangeByName(address).setPropertyValue("FormulaLocal", formula)
 

@@ -19,7 +19,7 @@ from xl_logreg.sheet import selection
 
 
 @np.errstate(all="ignore")
-def chart_picture(found: selection.Job) -> bytes:
+def chart_picture(found: selection.Gathered) -> bytes:
     """The sheet's own model if it has one. Where formulas cannot compute, a fit to the data."""
     job = job_from_selection(found)
     try:
@@ -32,7 +32,7 @@ def chart_picture(found: selection.Job) -> bytes:
     return png(boundary_of(scored, job.options))
 
 
-def write_report(found: selection.Job, document: str) -> Path:
+def write_report(found: selection.Gathered, document: str) -> Path:
     """Beside the document, or in the home folder if that is unsaved or on a server."""
     beside = Path(document).is_absolute() and Path(document).is_file()
     folder = Path(document).parent if beside else Path.home()

@@ -36,7 +36,7 @@ class Job:
         return fit_table(self.x, self.y, self.options)
 
 
-def job_from_selection(found: selection.Job) -> Job:
+def job_from_selection(found: selection.Gathered) -> Job:
     settings = read_pairs(found.options, list(OPTIONS), "lambda")
     if found.y is None:
         return job_from_table(Cells(found.x), None, settings)

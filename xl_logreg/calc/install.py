@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from xl_logreg.calc.environment import lend_uno, withdraw_uno
 from xl_logreg.calc.package import IDENTIFIER, stamp, write_extension
 from xl_logreg.errors import LogRegError
 from xl_logreg.sheet.checks import Check, python_check
@@ -54,10 +55,12 @@ def install() -> str:
         result = _unopkg("add", "--force", str(path))
     if result.returncode:
         raise LogRegError(f"unopkg could not add the extension. {_RETRY}\n{result.stderr.strip()}")
-    return "Installed the Calc extension. Start LibreOffice from the desktop to get its menu."
+    lend_uno()
+    return "Installed the Calc extension. Restart LibreOffice to get its LogReg menu."
 
 
 def uninstall() -> str:
+    withdraw_uno()
     if _unopkg("list", IDENTIFIER).returncode:
         return "The Calc extension was not installed."
     if (result := _unopkg("remove", IDENTIFIER)).returncode:

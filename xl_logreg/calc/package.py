@@ -25,7 +25,7 @@ def _files(interpreter: str) -> dict[str, str]:
     code = {path.name: path.read_text("utf-8") for path in paths}
     functions = {f.name: {"help": f.help, "arguments": f.argument_help} for f in FUNCTIONS.values()}
     command = [interpreter, "-P", "-m", "xl_logreg.calc.worker"]
-    setup = {"module": IDENTIFIER, "command": command, "functions": functions}
+    setup = {"module": IDENTIFIER, "command": command, "functions": functions, "menu": MENU}
     code["setup.json"] = json.dumps(setup)
     entry = '<m:file-entry m:full-path="{}" m:media-type="application/vnd.sun.star.{}"/>'
     entries = "".join(entry.format(*item) for item in _MEDIA_TYPES.items())

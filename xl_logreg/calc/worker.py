@@ -11,7 +11,7 @@ from xl_logreg.calc.extension.errors import NAMES, NOT_AVAILABLE, VALUE_ERROR, a
 from xl_logreg.errors import explain
 from xl_logreg.sheet.call import call
 from xl_logreg.sheet.catalogue import FUNCTIONS
-from xl_logreg.sheet.selection import Job
+from xl_logreg.sheet.selection import Gathered
 
 _REAL = {NAMES[code]: as_error(code) for code in (VALUE_ERROR, NOT_AVAILABLE)}
 
@@ -24,8 +24,8 @@ def answer(action: str, *values: Any) -> Any:
 
     found, document = values
     if action == "chart":
-        return actions.chart_picture(Job(*found))
-    path = actions.write_report(Job(*found), document) if found else actions.write_help()
+        return actions.chart_picture(Gathered(*found))
+    path = actions.write_report(Gathered(*found), document) if found else actions.write_help()
     return path.as_uri()
 
 

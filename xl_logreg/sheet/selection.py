@@ -1,15 +1,20 @@
-"""Finds the table that a button or a menu should work on.
+"""Finds the table that a button or a menu should work on, in any host.
 
 Calc's own Python runs this file too, so it imports nothing but the standard library.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Protocol
 
 # Names in a built workbook. They are part of its stored format.
-DATA, MODEL, SETTINGS = "LogReg_Data", "Model", "Settings"
-PICTURE, BUTTON_MACRO = "LogRegBoundary", "LogRegDrawChart"
+PICTURE, BUTTON_MACRO, REPORT_MACRO = "LogRegBoundary", "LogRegDrawChart", "LogRegWriteReport"
+MODEL, SETTINGS = "Model", "Settings"
+DATA = "LogReg_Data"  # marks a sheet of format 1, where all three names are the sheet's own
+LIVE = "LogReg_Live"  # marks each sheet of format 2, where the other names are the workbook's
+PREFIX = "LogReg_"
+LAYOUT, TABLE, BLOCK, SCORES = "LogReg_Layout", "LogReg_Table", "LogReg_Block", "LogReg_Scores"
+FRAME, STATE, DRAWN = "LogReg_Frame", "LogReg_State", "LogReg_Drawn"
 
 _TOKEN = re.compile(r'"(?:[^"]|"")*"|\'(?:[^\']|\'\')*\'|[\w.]+\(|.', re.DOTALL)
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(E[-+]?\d+)?%?", re.IGNORECASE)
@@ -32,22 +37,77 @@ class Host(Protocol):
     def selected_table(self) -> Any:
         """The selected cells, or the block around a single one."""
 
+    def write(self, name: str, rows: Any) -> None:
+        """Puts values into the range that the workbook has under this name."""
 
-class Job(NamedTuple):
+    def show_picture(self, content: bytes, frame: str | None) -> None:
+        """Replaces the picture where it is. A new one goes at the range named `frame`, or
+        without that, on the active sheet to the right of every cell in use."""
+
+
+class Gathered(NamedTuple):
     x: Any
     y: Any  # None where it is the last column of x
     options: list[Any]
     model: Any = None
 
 
-def gather(host: Host) -> Job:
+class Layout(NamedTuple):
+    """Where a workbook's table and model end. Its own formulas keep these cells up to date.
+
+    Hosts and file readers can follow only names of plain ranges, which cannot grow.
+    """
+
+    last_row: int
+    last_column: int
+    outcome: int  # its place among the columns, from 1
+    model_top: int
+    model_rows: int
+    model_columns: int
+    problem: str  # with the table of variables
+
+
+def read_layout(values: Callable[[str], Any]) -> Layout:
+    try:
+        *numbers, problem = (row[0] for row in values(LAYOUT))
+        return Layout._make([*map(int, numbers), problem or ""])
+    except (LookupError, TypeError, ValueError):
+        raise SelectionError(
+            "Cells that this workbook needs were deleted. Undo that, or copy the data to a new "
+            "workbook and choose Analyse this table."
+        ) from None
+
+
+def stored_model(values: Callable[[str], Any]) -> Any:
+    """The block of a workbook of format 2, given a way to read the cells under a name."""
+    layout = read_layout(values)
+    rows = values(BLOCK)[layout.model_top - 1 :][: layout.model_rows]
+    return [row[: layout.model_columns] for row in rows]
+
+
+def redraw(host: Host, draw: Callable[[Gathered], bytes]) -> None:
+    is_live = host.has_name(LIVE)
+    state = host.values(STATE) if is_live else None  # now, in case a cell is edited meanwhile
+    host.show_picture(draw(gather(host)), FRAME if is_live else None)
+    if is_live:
+        host.write(DRAWN, state)
+
+
+def gather(host: Host) -> Gathered:
+    if host.has_name(LIVE):
+        layout = read_layout(host.values)
+        if layout.problem:
+            raise SelectionError(layout.problem)
+        x = [row[: layout.last_column] for row in host.values(TABLE)[: layout.last_row]]
+        y = [[row[layout.outcome - 1]] for row in x]
+        return Gathered(x, y, [host.values(SETTINGS)], stored_model(host.values))
     if host.has_name(DATA):
-        return Job(host.values(DATA), None, [host.values(SETTINGS)], host.values(MODEL))
+        return Gathered(host.values(DATA), None, [host.values(SETTINGS)], host.values(MODEL))
     for arguments in calls(host.selected_formula(), "LOGREG_FIT"):
         if len(arguments) >= 2:
             x, y, *options = (_evaluate(host, argument) for argument in arguments)
-            return Job(x, y, options)
-    return Job(host.selected_table(), None, [])
+            return Gathered(x, y, options)
+    return Gathered(host.selected_table(), None, [])
 
 
 def calls(formula: str, name: str) -> Iterator[list[str]]:

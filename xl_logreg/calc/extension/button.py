@@ -1,4 +1,4 @@
-"""Lends a workbook's Excel button to this extension, so that it works with macros disabled."""
+"""Lends a workbook's Excel buttons to this extension, so that they work with macros disabled."""
 
 from typing import Any
 
@@ -6,7 +6,9 @@ import unohelper
 from com.sun.star.document import XDocumentEventListener
 from com.sun.star.form.FormButtonType import PUSH, URL
 
-from .selection import BUTTON_MACRO
+from .selection import BUTTON_MACRO, REPORT_MACRO
+
+_ACTIONS = {BUTTON_MACRO: "chart", REPORT_MACRO: "report"}
 
 
 class Buttons(unohelper.Base, XDocumentEventListener):  # type: ignore[misc]
@@ -15,12 +17,13 @@ class Buttons(unohelper.Base, XDocumentEventListener):  # type: ignore[misc]
     def __init__(self, document: Any, url: str) -> None:
         self._document, self._url = document, url
         self._found = [
-            (form, form.getByIndex(index), form.getScriptEvents(index))
+            (form, form.getByIndex(index), form.getScriptEvents(index), action)
             for sheet in document.Sheets
             if sheet.DrawPage.hasForms()
             for form in sheet.DrawPage.Forms
             for index in range(form.Count)
-            if any(BUTTON_MACRO in event.ScriptCode for event in form.getScriptEvents(index))
+            for macro, action in _ACTIONS.items()
+            if any(macro in event.ScriptCode for event in form.getScriptEvents(index))
         ]
         if self._found:
             self._lend(True)
@@ -28,13 +31,14 @@ class Buttons(unohelper.Base, XDocumentEventListener):  # type: ignore[misc]
 
     def _lend(self, lent: bool) -> None:
         was_modified = self._document.isModified()
-        for form, button, events in self._found:
+        for form, button, events, action in self._found:
             for index in (index for index in range(form.Count) if form.getByIndex(index) == button):
                 form.revokeScriptEvents(index)
                 if not lent:
                     form.registerScriptEvents(index, events)
                 button.FocusOnClick = False  # or the next Enter would press it again
-                button.ButtonType, button.TargetURL = (URL, self._url) if lent else (PUSH, "")
+                button.ButtonType = URL if lent else PUSH
+                button.TargetURL = f"{self._url}:{action}" if lent else ""
         if self._document.isModified() != was_modified:
             self._document.setModified(was_modified)
 

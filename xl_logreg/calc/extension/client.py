@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import time
+from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any
@@ -23,7 +24,7 @@ class Worker:
         self._command, self._silence = command, silence
         self._process: Any = None
 
-    def ask(self, *request: object) -> Any:
+    def ask(self, *request: object, on_stage: Callable[[str], None] | None = None) -> Any:
         if self._process is None or self._process.poll() is not None:
             self._start()
         replies: SimpleQueue[tuple[str, Any]] = SimpleQueue()
@@ -35,6 +36,8 @@ class Worker:
                 kind, value = replies.get(timeout=self._silence)
             except Empty:
                 break
+            if kind == "busy" and value and on_stage:
+                on_stage(value)
         if kind in ("busy", "ended"):
             self._process.kill()
             self._process.wait()

@@ -1,11 +1,16 @@
 """What Calc instantiates: the functions, and the job behind the menu and the button."""
 
 import json
+from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import uno
 import unohelper
+from com.sun.star.awt.PosSize import SIZE
+from com.sun.star.beans import PropertyValue
+from com.sun.star.document.MacroExecMode import NEVER_EXECUTE
 from com.sun.star.lang import Locale, XServiceName
 from com.sun.star.sheet import LocalizedName, XAddIn, XCompatibilityNames
 from com.sun.star.task import XJob, XJobExecutor
@@ -13,15 +18,17 @@ from com.sun.star.task import XJob, XJobExecutor
 from .blanks import restore_blanks
 from .button import Buttons
 from .client import Worker, WorkerError
-from .document import CalcHost, resize_models, service
+from .document import CalcHost, later, service
 from .errors import VALUE_ERROR, as_error
-from .notice import later, show_notice
-from .selection import SelectionError, gather
+from .selection import Gathered, SelectionError, gather, redraw
+from .upkeep import upkeep_of
 
 SETUP = json.loads(Path(__file__).with_name("setup.json").read_text("ascii"))
 FUNCTIONS, MODULE = SETUP["functions"], SETUP["module"]
 _FUNCTIONS, _ACTIONS = f"{MODULE}.Functions", f"{MODULE}.Actions"
-WORKER = Worker(SETUP["command"])
+# Two, because showing an action's stage repaints the sheet, which may calculate its formulas.
+WORKER, ACTOR = Worker(SETUP["command"]), Worker(SETUP["command"])
+_acting = Lock()
 
 
 class Functions(unohelper.Base, XAddIn, XServiceName, XCompatibilityNames):  # type: ignore[misc]
@@ -66,11 +73,7 @@ def _method(name: str) -> Any:
             rows = WORKER.ask(name, *given)
         except WorkerError as error:
             rows = [[as_error(VALUE_ERROR), str(error)]]
-        first, *rest = rows[0]
-        failed = first != first and len(rows) == len(rest) == 1 and isinstance(rest[0], str)
-        show_notice(document, name, rest[0] if failed else None)
-        if name == "LOGREG_FIT":
-            later(resize_models, document)
+        upkeep_of(document).record(name, rows)
         return rows
 
     return function
@@ -94,24 +97,47 @@ class Actions(unohelper.Base, XJob, XJobExecutor):  # type: ignore[misc]
         elif hasattr(document := given["Model"], "Sheets"):
             Buttons(document, f"service:{_ACTIONS}?{document.RuntimeUID}")
 
-    def trigger(self, identity: str) -> None:
-        """From a button, which names its document."""
+    def trigger(self, argument: str) -> None:
+        """From a button, which names its document and its action."""
+        identity, action = argument.split(":")
         for document in self._desktop.Components:
             if getattr(document, "RuntimeUID", None) == identity:
-                self._run("chart", document)
+                self._run(action, document)
 
     def _run(self, action: str, document: Any) -> None:
-        show_notice(document, action, None)
+        if not _acting.acquire(blocking=False):  # the status bar lets a second click through
+            return
+        notice, frame = upkeep_of(document).notice, document.CurrentController.Frame
+        notice.clear()
+        status = frame.createStatusIndicator()
+        status.start(SETUP["menu"][action], 0)
         try:
             host = CalcHost(document)
             path = uno.fileUrlToSystemPath(document.URL) if document.URL.startswith("file:") else ""
-            result = WORKER.ask(action, None if action == "help" else tuple(gather(host)), path)
+
+            def ask(found: Gathered | None) -> Any:
+                return ACTOR.ask(action, found and tuple(found), path, on_stage=status.setText)
+
             if action == "chart":
-                host.show_picture(result)
+                redraw(host, ask)
             else:
-                self._desktop.loadComponentFromURL(result, "_blank", 0, ())
+                self._open(ask(None if action == "help" else gather(host)), frame)
         except (SelectionError, WorkerError) as error:
-            show_notice(document, action, str(error))
+            # After any upkeep that is due, which would take the bar down again.
+            later(partial(notice.show, SETUP["menu"][action], str(error)))
+        finally:
+            status.end()
+            _acting.release()
+
+    def _open(self, url: str, over: Any) -> None:
+        """In front, and as large as the window that asked for it."""
+        # Our buttons work without the workbook's VBA, so there is no need to ask about macros.
+        no_macros = PropertyValue(Name="MacroExecutionMode", Value=NEVER_EXECUTE)
+        opened = self._desktop.loadComponentFromURL(url, "_blank", 0, (no_macros,))
+        window, old = opened.CurrentController.Frame.ContainerWindow, over.ContainerWindow
+        window.setPosSize(0, 0, old.PosSize.Width, old.PosSize.Height, SIZE)
+        window.IsMaximized = old.IsMaximized
+        later(window.toFront)  # once the menu has closed and given the focus back
 
 
 g_ImplementationHelper = unohelper.ImplementationHelper()

@@ -1,15 +1,17 @@
-"""Reads and changes a Calc document: its cells, its picture and its model block."""
+"""Reads and changes a Calc document: its cells and its picture."""
 
-import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
 
 import uno
-from com.sun.star.awt import Point, Size
+import unohelper
+from com.sun.star.awt import Size, XCallback
 from com.sun.star.beans import PropertyValue
 
 from .errors import NAMES
-from .selection import DATA, MODEL, PICTURE
+from .selection import PICTURE
 
 FORMULAS, CONTENTS, DATE_FORMAT = 16, 23, 2  # from CellFlags and NumberFormat
 PICTURE_SIZE = (15875, 11906)  # hundredths of a millimetre
@@ -18,6 +20,12 @@ PICTURE_SIZE = (15875, 11906)  # hundredths of a millimetre
 def service(name: str, *arguments: object) -> Any:
     manager = uno.getComponentContext().ServiceManager
     return manager.createInstanceWithArguments(f"com.sun.star.{name}", arguments)
+
+
+def later(action: Callable[[], None]) -> None:
+    """Nothing may change in the middle of a recalculation."""
+    callback = type("Callback", (unohelper.Base, XCallback), {"notify": lambda *_: action()})
+    service("awt.AsyncCallback").addCallback(callback(), None)
 
 
 def resolve(document: Any, sheet: Any, reference: str) -> Any:
@@ -34,7 +42,7 @@ def resolve(document: Any, sheet: Any, reference: str) -> Any:
 
 
 class CalcHost:
-    """For `selection.gather`."""
+    """A `selection.Host`."""
 
     def __init__(self, document: Any) -> None:
         self.document, self.sheet = document, document.CurrentController.ActiveSheet
@@ -77,37 +85,40 @@ class CalcHost:
                     row[column] = datetime(null.Year, null.Month, null.Day) + timedelta(row[column])
         return rows
 
-    def show_picture(self, content: bytes) -> None:
-        shape = next((shape for shape in self.sheet.DrawPage if shape.Name == PICTURE), None)
+    def write(self, name: str, rows: Any) -> None:
+        with unrecorded(self.document):
+            resolve(self.document, self.sheet, name).DataArray = rows
+
+    def show_picture(self, content: bytes, frame: str | None) -> None:
+        view = self.document.CurrentController
+        corner = resolve(self.document, self.sheet, frame) if frame else None
+        sheet = corner.Spreadsheet if corner else self.sheet
+        view.setActiveSheet(sheet)
+        shape = next((shape for shape in sheet.DrawPage if shape.Name == PICTURE), None)
         if shape is None:
+            if not corner:
+                used = _used_area(sheet).RangeAddress
+                corner = sheet.getCellByPosition(used.EndColumn + 2, used.StartRow)
+                if used.EndColumn + 5 > view.VisibleRange.EndColumn:
+                    view.setFirstVisibleColumn(used.EndColumn)
+                view.setFirstVisibleRow(used.StartRow)
             shape = self.document.createInstance("com.sun.star.drawing.GraphicObjectShape")
-            self.sheet.DrawPage.add(shape)
-            used = _used_area(self.sheet)
-            shape.Name, shape.Size = PICTURE, Size(*PICTURE_SIZE)
-            shape.Position = Point(used.Position.X + used.Size.Width + 700, used.Position.Y + 350)
+            sheet.DrawPage.add(shape)
+            shape.Name, shape.Size, shape.Position = PICTURE, Size(*PICTURE_SIZE), corner.Position
         stream = service("io.SequenceInputStream", uno.ByteSequence(content))
         source = PropertyValue(Name="InputStream", Value=stream)
         shape.Graphic = service("graphic.GraphicProvider").queryGraphic((source,))
         self.document.setModified(True)
 
 
-def resize_models(document: Any) -> None:
-    """Calc does not spill, so a built workbook's model block is fitted to its terms here."""
-    for sheet in (sheet for sheet in document.Sheets if sheet.NamedRanges.hasByName(DATA)):
-        room = resolve(document, sheet, MODEL)
-        block = sheet.createCursorByRange(room.getCellByPosition(0, 0))
-        block.collapseToCurrentArray()
-        last = room.Columns.Count - 1
-        stated = re.fullmatch(r"Note \((\d+) terms\)", room.getCellByPosition(last, 0).String)
-        height = min(int(stated[1]) + 1, room.Rows.Count) if stated else block.Rows.Count
-        wanted, end = room.getCellRangeByPosition(0, 0, last, height - 1), block.RangeAddress.EndRow
-        is_free = all(c.RangeAddress.EndRow <= end for c in wanted.queryContentCells(CONTENTS))
-        if block.ArrayFormula and height != block.Rows.Count and is_free:
-            formula = room.getCellByPosition(0, 0).Formula
-            document.UndoManager.lock()  # undoing the edit itself resizes the block again
-            block.ArrayFormula = ""
-            wanted.ArrayFormula = formula[1:-1]
-            document.UndoManager.unlock()
+@contextmanager
+def unrecorded(document: Any) -> Iterator[None]:
+    """Keeps our upkeep out of Undo, which is for the user's own edits."""
+    document.UndoManager.lock()
+    try:
+        yield
+    finally:
+        document.UndoManager.unlock()
 
 
 def _used_area(sheet: Any) -> Any:

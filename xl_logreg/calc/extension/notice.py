@@ -1,34 +1,37 @@
 """Shows a failure's message in a bar above the sheet: a single cell has room only for the error."""
 
-from collections.abc import Callable
 from typing import Any
 
-import unohelper
-from com.sun.star.awt import XCallback
+from com.sun.star.sheet.FormulaResult import ERROR
 
-from .document import service
+from .errors import VALUE_ERROR
 
 _BAR, _WARNING = "xl_logreg", 2
-_shown: dict[str, tuple[str, str]] = {}  # by document: what failed, and its message
 
 
-def show_notice(document: Any, source: str, message: str | None) -> None:
-    """Without a message, takes down the notice that this source put up."""
-    shown_source, shown_message = _shown.get(identity := document.RuntimeUID, ("", ""))
-    if (message and message != shown_message) or (not message and source == shown_source):
-        _shown[identity] = (source, message) if message else ("", "")
-        later(_update, document)
+class Notice:
+    def __init__(self, document: Any) -> None:
+        self._document = document
+        self._shown: tuple[str, str] | None = None  # what failed, and its message
+
+    def show(self, source: str, message: str) -> None:
+        if (source, message) != self._shown and (view := self._document.CurrentController):
+            self.clear()
+            view.appendInfobar(_BAR, source, message, _WARNING, (), True)
+            self._shown = source, message
+
+    def clear(self) -> None:
+        view, self._shown = self._document.CurrentController, None
+        if view and view.hasInfobar(_BAR):
+            view.removeInfobar(_BAR)
 
 
-def _update(document: Any) -> None:
-    view, (source, message) = document.CurrentController, _shown[document.RuntimeUID]
-    if view and view.hasInfobar(_BAR):
-        view.removeInfobar(_BAR)
-    if view and message:
-        view.appendInfobar(_BAR, source, message, _WARNING, (), True)
-
-
-def later(action: Callable[[Any], None], document: Any) -> None:
-    """Nothing may change in the middle of a recalculation."""
-    callback = type("Callback", (unohelper.Base, XCallback), {"notify": staticmethod(action)})
-    service("awt.AsyncCallback").addCallback(callback(), document)
+def shows_failure(document: Any, function: str) -> bool:
+    """Whether a cell that calls the function has the error that we return."""
+    return any(
+        function in formula and cells.getCellByPosition(j, i).getError() == VALUE_ERROR
+        for sheet in document.Sheets
+        for cells in sheet.queryFormulaCells(ERROR)
+        for i, row in enumerate(cells.FormulaArray)
+        for j, formula in enumerate(row)
+    )
