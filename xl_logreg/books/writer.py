@@ -1,10 +1,12 @@
 """What our workbooks share: formats, text that stays text, pictures, and saving without loss."""
 
 import io
+import re
+import tempfile
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import xlsxwriter
@@ -12,6 +14,7 @@ from matplotlib.figure import Figure
 
 from xl_logreg.charts.style import png
 from xl_logreg.core import Array
+from xl_logreg.progress import progress, stage
 from xl_logreg.table.labels import label_text
 from xl_logreg.table.read.column import Column
 
@@ -19,6 +22,9 @@ ROW_PIXELS = 20
 CHARACTER_PIXELS = 7.2
 BLUE = "#1F4E79"
 Style = dict[str, Any]
+ROWS_AT_ONCE = 2000
+_NOT_UNICODE = re.compile("[\ud800-\udfff]")  # what a file name that is not UTF-8 decodes to
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
 
 TITLE: Style = {"bold": True, "font_size": 15, "font_color": BLUE}
 SECTION: Style = {
@@ -59,11 +65,30 @@ def lines(text: str, width: int) -> int:
     return max(len(textwrap.wrap(text, max(int((width - 10) / CHARACTER_PIXELS), 1))), 1)
 
 
+def _encodable(text: str) -> str:
+    return text if text.isascii() else _NOT_UNICODE.sub("\ufffd", text)
+
+
+def _escaped(text: str) -> str:
+    """The format's own escapes, for the places where XlsxWriter does not apply them."""
+    return _NOT_XML.sub(lambda found: f"_x{ord(found.group()):04X}_", _encodable(text))
+
+
+class Filled(NamedTuple):
+    """A column of a long table."""
+
+    cells: Sequence[Any] | Array  # None leaves a cell empty
+    style: Style
+    formula: Sequence[str] = ()  # its parts around the row's number; the cells are its results
+
+
 class Book:
     def __init__(self) -> None:
         self._file = io.BytesIO()
         self._formats: dict[tuple[tuple[str, Any], ...], Any] = {}
-        self.workbook = xlsxwriter.Workbook(self._file, {"in_memory": True})
+        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        options = {"tmpdir": self._folder.name, "use_zip64": True}
+        self.workbook = xlsxwriter.Workbook(self._file, options)
         self.workbook.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes each time
 
     def format(self, style: Style) -> Any:
@@ -72,11 +97,17 @@ class Book:
             self._formats[key] = self.workbook.add_format({"valign": "vcenter"} | style)
         return self._formats[key]
 
-    def add_sheet(self, name: str) -> "Sheet":
-        return Sheet(self, self.workbook.add_worksheet(name))
+    def add_sheet(self, name: str, streamed: bool = False) -> "Sheet":
+        """A streamed sheet keeps one row in memory, so it must be written from the top down."""
+        self.workbook.constant_memory = streamed  # each sheet takes its own copy of the mode
+        worksheet = self.workbook.add_worksheet(name)
+        self.workbook.constant_memory = False
+        return Sheet(self, worksheet)
 
     def finish(self) -> bytes:
-        self.workbook.close()
+        stage("Packing the workbook")
+        with self._folder:
+            self.workbook.close()
         return self._file.getvalue()
 
 
@@ -84,29 +115,57 @@ class Sheet:
     def __init__(self, book: Book, worksheet: Any) -> None:
         self.book, self.raw = book, worksheet
         self._heights: dict[int, int] = {}
+        # XlsxWriter's own `write` would turn some texts into formulas or links.
+        self._writers: dict[type, Callable[..., object]] = {
+            str: self._put_text,
+            bool: worksheet.write_boolean,
+            type(None): worksheet.write_blank,
+        }
         worksheet.hide_gridlines(2)
         worksheet.set_landscape()
         worksheet.fit_to_pages(1, 0)
 
     def put(self, row: int, column: int, value: object, style: Style | None = None) -> None:
-        self._put(row, column, value, self.book.format(style or {}))
+        value = value.item() if isinstance(value, np.generic) else value
+        write = self._writers.get(type(value), self.raw.write_number)
+        write(row, column, value, self.book.format(style or {}))
 
-    def _put(self, row: int, column: int, value: object, cell_format: Any) -> None:
-        """XlsxWriter's own `write` would turn some texts into formulas or links."""
-        if value is None or value == "":
-            self.raw.write_blank(row, column, None, cell_format)
-        elif isinstance(value, str):
-            self.raw.write_string(row, column, value, cell_format)
-        elif isinstance(value, bool):
-            self.raw.write_boolean(row, column, value, cell_format)
-        else:
-            self.raw.write_number(row, column, value, cell_format)
+    def _put_text(self, row: int, column: int, text: str, cell_format: Any) -> None:
+        write = self.raw.write_string if text else self.raw.write_blank
+        write(row, column, _encodable(text), cell_format)
 
     def put_column(self, row: int, column: int, values: Iterable[object], style: Style) -> None:
-        cell_format = self.book.format(style)
         for offset, value in enumerate(values):
             if value is not None:
-                self._put(row + offset, column, value, cell_format)
+                self.put(row + offset, column, value, style)
+
+    def put_rows(self, top: int, left: int, columns: Sequence[Filled]) -> None:
+        """A long table, a row at a time."""
+        formats = [self.book.format(column.style) for column in columns]
+        formulas = [list(map(_escaped, column.formula)) for column in columns]
+        places = range(left, left + len(columns))
+        writer_for, write_number = self._writers.get, self.raw.write_number
+        for start in progress(range(0, len(columns[0].cells), ROWS_AT_ONCE), "Writing the rows"):
+            parts = (column.cells[start : start + ROWS_AT_ONCE] for column in columns)
+            lists = (part.tolist() if isinstance(part, np.ndarray) else part for part in parts)
+            for row, cells in enumerate(zip(*lists, strict=True), top + start):
+                for place, cell, look, formula in zip(places, cells, formats, formulas):  # noqa: B905
+                    if formula:
+                        result = _encodable(cell) if type(cell) is str else cell
+                        self.raw.write_formula(row, place, str(row + 1).join(formula), look, result)
+                    elif cell is not None:
+                        writer_for(type(cell), write_number)(row, place, cell, look)
+
+    def add_table(self, last_row: int, headings: Sequence[str], options: Style) -> None:
+        """An Excel table from A1. Call it first, then write the header cells and the rows."""
+        columns = options.get("columns") or [{}] * len(headings)
+        named = [own | {"header": _encodable(h)} for own, h in zip(columns, headings, strict=True)]
+        # XlsxWriter refuses a table while streaming only because it writes the cells itself.
+        streamed, self.raw.constant_memory = self.raw.constant_memory, False
+        self.raw.add_table(0, 0, last_row, len(headings) - 1, options | {"columns": named})
+        self.raw.constant_memory = streamed
+        for column, heading in enumerate(headings):
+            self.put(0, column, heading, HEADER)
 
     def put_wrapped(self, row: int, column: int, text: str, width: int, style: Style) -> None:
         self.put(row, column, text, {"text_wrap": True} | style)
@@ -119,7 +178,18 @@ class Sheet:
             self.raw.set_row_pixels(row, height)
 
     def formula(self, row: int, column: int, text: str, value: object, style: Style) -> None:
-        self.raw.write_formula(row, column, text, self.book.format(style), value)
+        result = _encodable(value) if isinstance(value, str) else value
+        self.raw.write_formula(row, column, _escaped(text), self.book.format(style), result)
+
+    def spill(
+        self, row: int, column: int, size: tuple[int, int], text: str, first: object, style: Style
+    ) -> None:
+        """A formula whose result has `size` rows and columns, and starts with `first`."""
+        corner = row + size[0] - 1, column + size[1] - 1
+        result = _encodable(first) if isinstance(first, str) else first
+        self.raw.write_dynamic_array_formula(
+            row, column, *corner, _escaped(text), self.book.format(style), result
+        )
 
     def section(self, row: int, title: str, first: int, last: int) -> None:
         for column in range(first, last + 1):
@@ -136,7 +206,7 @@ class Sheet:
     def picture(
         self, row: int, column: int, figure: Figure, description: str, **placing: int
     ) -> None:
-        options = {"image_data": io.BytesIO(png(figure)), "description": description}
+        options = {"image_data": io.BytesIO(png(figure)), "description": _escaped(description)}
         self.raw.insert_image(row, column, "chart.png", options | placing | {"object_position": 3})
 
 
