@@ -9,6 +9,9 @@ from sklearn.linear_model import LogisticRegression
 import xl_logreg as lr
 from tests.support.cells import BASE, X, Y, close, simulated
 from xl_logreg.core import estimate, solver
+from xl_logreg.core.families import Binary
+from xl_logreg.core.penalty import Penalty
+from xl_logreg.core.problem import Problem
 
 seeds = st.integers(0, 10_000)
 
@@ -166,3 +169,45 @@ def test_a_fit_that_has_not_converged_is_an_error(monkeypatch):
     monkeypatch.setattr(estimate, "minimise", hasty)
     with pytest.raises(lr.LogRegError, match="did not converge"):
         lr.fit(X, Y)
+
+
+@pytest.mark.parametrize("rows", [200, 12_000])
+def test_an_offset_agrees_with_statsmodels(rows):
+    (x, y), offset = simulated(rows, 3, 2), np.linspace(20, 23, rows)
+    problem = Problem(x, y, None, Binary(), offset)
+    peer = sm.GLM(y, sm.add_constant(x), sm.families.Binomial(), offset).fit(tol=1e-12)
+    fit = estimate.estimate(problem)
+    assert fit.coefficients[0] == close(peer.params)
+    assert fit.covariance.standard_errors == close(peer.bse, 1e-6)
+    null = sm.GLM(y, np.ones(rows), sm.families.Binomial(), offset).fit()
+    assert estimate.null_deviance(problem) == close(null.deviance)
+
+
+@pytest.mark.parametrize(
+    ("method", "penalty", "slope"), [("firth", None, 2), ("auto", Penalty.of(3, 0, np.ones(2)), 0)]
+)
+def test_an_offset_moves_corrected_fits_by_its_own_coefficients(method, penalty, slope):
+    x, y = simulated(40, 2, 2)
+    plain = estimate.estimate(Problem(x, y, None, Binary()), method, penalty)
+    moved = estimate.estimate(Problem(x, y, None, Binary(), 5 + slope * x[:, 0]), method, penalty)
+    assert (plain.coefficients - moved.coefficients)[0] == close([5, slope, 0])
+
+
+@pytest.mark.parametrize("guess", [[0, 0], [-350, 100], [9000, -4000]])
+def test_a_guess_changes_no_answer(guess):
+    x, guess = np.array(X, float)[:, None], np.array([guess], float)
+    fit = estimate.estimate(Problem(x, np.array(Y, int), None, Binary()), guess=guess)
+    assert fit.coefficients[0] == close(BASE)
+    separated = estimate.estimate(Problem(x[:6], np.arange(6) // 3, None, Binary()), guess=guess)
+    assert separated.coefficients[0] == close([-3.95119371, 1.12891249])
+
+
+@pytest.mark.parametrize("method", ["mle", "firth"])
+def test_stored_coefficients_are_recognised_only_on_their_own_rows(method):
+    problem = Problem(*simulated(60, 2, 3), None, Binary())
+    fit = estimate.estimate(problem, method)
+    found = estimate.estimate_at(problem, fit.coefficients)
+    assert found.method == method
+    assert found.covariance.standard_errors == close(fit.covariance.standard_errors)
+    assert estimate.estimate_at(problem.take(np.arange(59), None), fit.coefficients) is None
+    assert estimate.estimate_at(problem, 0.99 * fit.coefficients) is None

@@ -7,13 +7,13 @@ from tests.support.cells import close, simulated
 from xl_logreg.analysis.model import Model
 from xl_logreg.core.basis import make_basis
 from xl_logreg.core.families import unordered
-from xl_logreg.core.objective import Likelihood, with_firth
+from xl_logreg.core.firth import with_firth
 from xl_logreg.core.problem import Problem
 
 
 def likelihood(classes, sample=None):
     x, y = simulated(80, 3, 1, classes)
-    return Likelihood.of(
+    return unordered(classes).likelihood(
         make_basis(x * 50 + 900, sample), Problem(x, y, np.linspace(1, 3, 80), unordered(classes))
     )
 

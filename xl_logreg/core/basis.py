@@ -48,6 +48,7 @@ class Stored:
     frame: Frame
     working: Array
     gram: Array | None = None  # its cross products, if they are at hand
+    precision: type = np.float64  # of `cross`
 
     def block(self, rows: slice | Array) -> Array:
         return self.working[:, rows]
@@ -64,6 +65,10 @@ class Stored:
     def from_native(self, sums: Array) -> Array:
         return sums
 
+    def cross(self, weights: Array, rows: slice) -> Array:
+        """The weighted cross products of the working columns."""
+        return _cross(self.working[:, rows], weights, self.precision)
+
 
 @dataclass(frozen=True)
 class Streamed:
@@ -71,6 +76,7 @@ class Streamed:
 
     frame: Frame
     x: Array
+    precision: type = np.float64
 
     @cached_property
     def _scales(self) -> Array:
@@ -103,8 +109,16 @@ class Streamed:
         gradient: Array = sums @ self.frame.transform
         return gradient
 
+    def cross(self, weights: Array, rows: slice) -> Array:
+        return _cross(self.block(rows), weights, self.precision)
+
 
 Basis = Stored | Streamed
+
+
+def _cross(block: Array, weights: Array, precision: type) -> Array:
+    scaled: Array = np.multiply(block, np.sqrt(weights), dtype=precision)
+    return scaled.dot(scaled.T).astype(float, copy=False)  # type: ignore[no-any-return]
 
 
 def row_blocks(height: int, width: int) -> list[slice]:

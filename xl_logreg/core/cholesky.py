@@ -22,5 +22,12 @@ def factorise(matrix: Array) -> Array | None:
 
 
 def solve(matrix: Array, vector: Array) -> Array | None:
+    if not len(vector):
+        return vector
     factor = factorise(matrix)
     return None if factor is None else lapack.dpotrs(factor, vector)[0]
+
+
+def inverse_triangle(factor: Array) -> Array:
+    """Of an upper triangle. From a Cholesky factor, it gives a root of the matrix's inverse."""
+    return np.asarray(lapack.dtrtri(factor)[0])

@@ -4,10 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import solve_triangular
+import scipy
 
 from xl_logreg.core import Array
-from xl_logreg.core.objective import Likelihood
+from xl_logreg.core.basis import row_blocks
+from xl_logreg.core.cholesky import factorise, inverse_triangle
+from xl_logreg.core.likelihood import Likelihood
+from xl_logreg.core.problem import EACH_OBSERVATION
+from xl_logreg.errors import LogRegError
 
 SINGULAR = 1e-7  # the share of a standard error that a contrast must keep to be tested
 
@@ -18,20 +22,41 @@ class Covariance:
 
     likelihood: Likelihood
     working: Array
+    is_robust: bool = False  # a sandwich over the problem's clusters
+
+    @property
+    def model_based(self) -> "Covariance":
+        """The inverse of the information, which leverages and variance inflation rest on."""
+        return self._without_clusters if self.is_robust else self
+
+    @cached_property
+    def _without_clusters(self) -> "Covariance":
+        return Covariance(self.likelihood, self.working)
 
     @cached_property
     def working_root(self) -> Array:
-        """Times its own transpose, the covariance of the working coefficients."""
-        information = self.likelihood(self.working, True).hessian
+        """Times its own transpose, the covariance of the working parameters."""
+        likelihood = self.likelihood
+        if not likelihood.size:
+            return np.empty((0, 0))
+        if self.is_robust:
+            bread = self.model_based.working_root
+            contrasts = likelihood.expanded(bread.T).reshape(len(bread), -1).T
+            return np.asarray(bread @ cluster_root(likelihood, self.working, contrasts))
+        information = likelihood(self.working, True).hessian
         assert information is not None
-        factor = np.linalg.cholesky(information)
-        return solve_triangular(factor, np.eye(len(factor)), lower=True).T
+        if (factor := factorise(information)) is None:
+            raise LogRegError(
+                "The standard errors are lost in rounding. Look for extreme values, and for "
+                "predictors that nearly repeat one another."
+            )
+        return inverse_triangle(factor)
 
     @cached_property
     def root(self) -> Array:
         """The same for the user's coefficients. What is not estimated has a row of zeros."""
-        directions = self.working_root.T
-        return self.likelihood.to_user(directions).reshape(len(directions), -1).T
+        directions = self.likelihood.to_user(self.working_root.T)
+        return directions.reshape(len(directions), np.prod(directions.shape[1:])).T
 
     @cached_property
     def standard_errors(self) -> Array:
@@ -45,19 +70,13 @@ class Covariance:
 
     def wald(self, indices: list[int]) -> float:
         """The chi-square for all of these being zero. NaN where their covariance is singular."""
-        errors = self.standard_errors[indices]
-        if np.isnan(errors).any() or len(indices) > self.root.shape[1]:
-            return np.nan
-        axes, lengths, _ = np.linalg.svd(self.root[indices] / errors[:, None], full_matrices=False)
-        if (lengths < SINGULAR).any():
-            return np.nan
-        z = self.likelihood.to_user(self.working).ravel()[indices] / errors
-        return float(np.square(z @ axes / lengths).sum())
+        coefficients = self.likelihood.to_user(self.working).ravel()
+        return chi_square(coefficients[indices], self.root[indices])
 
     def inflation(self, groups: list[list[int]]) -> list[float]:
         """Fox and Monette's generalised variance inflation, for groups of slopes."""
         slopes = sorted({index for group in groups for index in group})
-        units = self.root[slopes] / self.standard_errors[slopes, None]
+        units = self.model_based.root[slopes] / self.model_based.standard_errors[slopes, None]
         correlation = units @ units.T
         precision = np.linalg.inv(correlation)
         parts = [np.ix_(*[np.searchsorted(slopes, group)] * 2) for group in groups]
@@ -66,5 +85,49 @@ class Covariance:
     def score_errors(self) -> Array:
         """The standard error of each fitted row's log odds, for two classes."""
         likelihood = self.likelihood
-        blocks = (self.working_root.T @ likelihood.basis.block(b.rows) for b in likelihood.blocks)
+        blocks = (self.working_root.T @ likelihood.basis.block(rows) for rows in likelihood.blocks)
         return np.concatenate([np.linalg.norm(block, axis=0) for block in blocks])
+
+
+def chi_square(values: Array, root: Array) -> float:
+    """For values whose covariance is `root @ root.T`. NaN where that is singular."""
+    errors = np.hypot.reduce(root, axis=1, initial=0)
+    if not errors.all() or len(values) > root.shape[1]:
+        return np.nan
+    axes, lengths, _ = np.linalg.svd(root / errors[:, None], full_matrices=False)
+    if (lengths < SINGULAR).any():
+        return np.nan
+    return float(np.square(values / errors @ axes / lengths).sum())
+
+
+def cluster_root(likelihood: Likelihood, working: Array, contrasts: Array) -> Array:
+    """A root of the variance of contrasts of the gradient, over G clusters, times G / (G - 1).
+
+    `contrasts` has a row for each expanded working coefficient.
+    """
+    problem, basis = likelihood.problem, likelihood.basis
+    weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
+    residuals = likelihood.residuals(working)
+
+    def gradients(rows: slice, factors: Array) -> Array:
+        by_score = (residuals[:, rows] * factors)[:, None] * basis.block(rows)
+        return np.asarray(by_score.reshape(len(contrasts), -1).T)
+
+    if problem.clusters is None or problem.clusters is EACH_OBSERVATION:
+        count = weights.sum()
+        parts = (gradients(rows, np.sqrt(weights[rows])) for rows in likelihood.blocks)
+    else:
+        clusters = np.unique(problem.clusters, return_inverse=True)[1]
+        count = clusters.max() + 1
+        sums = np.zeros((count, len(contrasts)))
+        for rows in likelihood.blocks:
+            own, places = np.unique(clusters[rows], return_inverse=True)
+            members = np.ones(len(places)), places, np.arange(len(places) + 1)
+            sums[own] += scipy.sparse.csc_array(members) @ gradients(rows, weights[rows])
+        parts = (sums[rows] for rows in row_blocks(*sums.shape))
+    if count < 2:
+        raise LogRegError("Robust errors need at least two clusters. Check the column of clusters.")
+    # The contrasts are near unit variance, so squaring them costs no digits.
+    variances, axes = np.linalg.eigh(sum(own.T @ own for own in (p @ contrasts for p in parts)))
+    is_real = variances > 1e-14 * max(variances[-1], 1)
+    return np.asarray(axes[:, is_real] * np.sqrt(variances[is_real] * count / (count - 1)))

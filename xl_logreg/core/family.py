@@ -4,43 +4,53 @@ Coefficients have a row for each class after the first: the intercept, then the 
 are those rows applied to (1, x), plus any offset; two classes have a flat array of them.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from xl_logreg.core import Array
 from xl_logreg.errors import LogRegError
 
+if TYPE_CHECKING:
+    from xl_logreg.core.basis import Basis
+    from xl_logreg.core.likelihood import Likelihood
+    from xl_logreg.core.problem import Problem
 
-class Loss(NamedTuple):
-    losses: Array  # of each row
-    residuals: Array  # their derivatives in the scores
-    curvature: Array  # what the family makes its information from
+
+class Rivals(NamedTuple):
+    """Pairs of scores, of which the data would have the first be the higher.
+
+    Each side holds the scores' numbers above their rows' numbers. Score 0 is always zero.
+    """
+
+    higher: Array
+    lower: Array
 
 
 class Family(ABC):
     classes: int
     allows_firth: ClassVar[bool] = False
+    shares_slopes: ClassVar[bool] = True  # whether one set of slopes serves every score
 
     @abstractmethod
     def probabilities(self, scores: Array) -> Array:
         """A row for every class, the first included."""
 
     @abstractmethod
-    def targets(self, y: Array) -> Array:
-        """Class numbers in the form that `log_loss` takes, with the rows on the last axis."""
-
-    @abstractmethod
-    def log_loss(self, scores: Array, target: Array) -> Loss: ...
-
-    @abstractmethod
-    def information(self, block: Array, curvature: Array, weights: Array | None) -> Array:
-        """The Hessian of the summed loss over a block of the working matrix."""
-
     def losses(self, scores: Array, y: Array) -> Array:
-        return self.log_loss(scores, self.targets(y)).losses
+        """The negative log-likelihood of each row."""
+
+    @abstractmethod
+    def residuals(self, scores: Array, y: Array) -> Array:
+        """The derivative of each loss, with a row for each score."""
+
+    @abstractmethod
+    def likelihood(self, basis: Basis, problem: Problem) -> Likelihood: ...
 
     def mean_loss(self, scores: Array, y: Array, weights: Array | None) -> float:
         losses = self.losses(scores, y)
@@ -49,12 +59,10 @@ class Family(ABC):
             return float((losses / len(y)).sum())
         return float(losses @ (weights / weights.sum()))
 
-    def residuals(self, scores: Array, y: Array) -> Array:
-        """The derivative of each loss, with a row for each score."""
-        return np.atleast_2d(self.log_loss(scores, self.targets(y)).residuals)
-
     def predicted(self, scores: Array, cut: float) -> Array:
         """Each row's class number."""
+        if self.classes == 2:
+            return np.asarray(expit(scores) >= cut).astype(np.intp)
         if cut != 0.5:
             raise LogRegError(
                 'Option "threshold" needs two classes. With more, the likeliest is predicted; '
@@ -68,4 +76,27 @@ class Family(ABC):
         `width` is the number of columns of x, without the intercept.
         """
         places = [int(column) + 1 for column in columns]
-        return [row * (width + 1) + place for row in range(self.classes - 1) for place in places]
+        rows = range(1 if self.shares_slopes else self.classes - 1)
+        return [row * (width + 1) + place for row in rows for place in places]
+
+    def parameters(self, slopes: int) -> Array:
+        """The number of the free parameter behind each coefficient; -1 where it is always zero."""
+        return np.arange((self.classes - 1) * (slopes + 1)).reshape(self.classes - 1, -1)
+
+    def intercepts(self, counts: Array) -> Array:
+        """Those that give the classes these shares."""
+        return np.asarray(np.log(counts[1:] / counts[0]))
+
+    def prepared(self, problem: Problem) -> Problem:
+        """The problem in the form that `likelihood` takes."""
+        if problem.strata is not None:
+            raise LogRegError(
+                "Matched sets need an outcome of two classes, in no order. Recode it as case "
+                "and control."
+            )
+        return problem
+
+    def rivals(self, problem: Problem, scores: Array) -> Rivals:
+        """Enough pairs to show whether these scores, score 0 included, rank any pair wrongly."""
+        rows, others = np.nonzero(problem.y[:, None] != np.arange(self.classes))
+        return Rivals(np.array([problem.y[rows], rows]), np.array([others, rows]))

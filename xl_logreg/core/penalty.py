@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from xl_logreg.core import Array
-from xl_logreg.core.basis import Frame, row_blocks
+from xl_logreg.core.basis import row_blocks
+from xl_logreg.core.likelihood import Likelihood
 from xl_logreg.core.objective import Objective, along, with_quadratic
 from xl_logreg.core.solver import TOLERANCE, Solution, minimise
 
@@ -26,7 +27,7 @@ class Penalty:
         return cls(strength * (1 - l1_ratio) * units**2, strength * l1_ratio * units)
 
     def cost_and_gradient(self, slopes: Array) -> tuple[float, Array]:
-        """For slopes with a row for each class after the first."""
+        """For slopes with a row for each class after the first, or one row if they share it."""
         own = slopes if len(slopes) == 1 else self._per_class(slopes)
         gradient = self.ridge * own + self.lasso * np.sign(own)
         return float(self._cost(own).sum()), gradient[-len(slopes) :]
@@ -47,17 +48,19 @@ class Penalty:
 
     def minimise(
         self,
-        objective: Objective,
-        frame: Frame,
+        likelihood: Likelihood,
         start: Array,
         hessian: Array | None = None,
         hessian_cost: float = 0,
         tolerance: float = TOLERANCE,
     ) -> Solution:
         """Takes and gives working coefficients and the Hessian of the unpenalised objective."""
-        slopes = frame.transform[1:]
-        width = slopes.shape[1]
-        contrasts = len(start) // width
+        objective: Objective = likelihood
+        contrasts, width = likelihood.parameters.shape
+        slopes = likelihood.basis.frame.transform[1:]
+        if likelihood.problem.family.shares_slopes:
+            intercepts = np.zeros((len(slopes), likelihood.size - width + 1))
+            contrasts, slopes = 1, np.concatenate([intercepts, slopes[:, 1:]], axis=1)
         ridge = slopes.T @ (self.ridge[:, None] * slopes)
         l1 = self.lasso @ slopes if self.lasso.any() else None
         directions = None

@@ -7,6 +7,9 @@ import numpy as np
 from xl_logreg.core import Array
 from xl_logreg.core.family import Family
 
+# As `clusters`: plain robust errors, where a row of weight w is w clusters of one observation.
+EACH_OBSERVATION: Array = np.empty(0, int)
+
 
 class Problem(NamedTuple):
     x: Array  # without a column for the intercept
@@ -27,7 +30,7 @@ class Problem(NamedTuple):
     def take(self, rows: Array, weights: Array | None) -> "Problem":
         """These rows, with these weights in place of their own."""
         extras = (self.offset, self.strata, self.clusters)
-        taken = (None if own is None else own[rows] for own in extras)
+        taken = (own if own is None or own is EACH_OBSERVATION else own[rows] for own in extras)
         return Problem(self.x[rows], self.y[rows], weights, self.family, *taken)
 
     def scores(self, coefficients: Array) -> Array:

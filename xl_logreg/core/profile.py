@@ -1,5 +1,6 @@
 """Likelihood-ratio tests and profile-likelihood intervals of an unpenalised estimate."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,9 +8,11 @@ import numpy as np
 import scipy
 
 from xl_logreg.core import Array
+from xl_logreg.core.covariance import Covariance
 from xl_logreg.core.estimate import Estimate
 from xl_logreg.core.objective import along
 from xl_logreg.core.solver import Solution, minimise
+from xl_logreg.errors import LogRegError, setting
 
 HALVINGS = 8
 
@@ -26,12 +29,25 @@ class Profiles:
 
     def likelihood_ratio(self, indices: list[int]) -> float:
         """Twice the cost of holding these coefficients at zero and refitting the others."""
-        return self._profile(indices, -self.estimate.coefficients.ravel()[indices]).ratio(1)
+        self._require_independence()
+        return self._ratio_without(indices)
 
-    def limit(self, index: int, z: float) -> float:
-        """Where the signed root of the likelihood ratio reaches z."""
-        stride = z * self.estimate.covariance.standard_errors[index]
-        profile = self._profile([index], stride)
+    def contrast_ratio(self, gradient: Array) -> float:
+        """The same for holding `gradient @ coefficients.ravel()` at zero."""
+        self._require_independence()
+        value = gradient @ self.estimate.coefficients.ravel()
+        return self._profile((gradient @ self._root)[None], -value).ratio(1)
+
+    def limit(self, gradient: Array | int, z: float) -> float:
+        """Where the signed root of the likelihood ratio reaches z, for a contrast or an index."""
+        self._require_independence()
+        coefficients = self.estimate.coefficients.ravel()
+        if not isinstance(gradient, np.ndarray):
+            gradient = np.eye(1, len(coefficients), gradient)[0]
+        contrast = gradient @ self._root
+        if not (stride := z * np.hypot.reduce(contrast, initial=0)):
+            return np.nan
+        profile = self._profile(contrast[None], stride)
 
         def shortfall(strides: float) -> float:
             return float(np.sqrt(profile.ratio(strides)) - abs(z))
@@ -43,17 +59,42 @@ class Profiles:
             strides = scipy.optimize.brentq(shortfall, inner, outer, xtol=1e-8)
         except ValueError:  # it met a NaN
             return np.nan
-        return float(self.estimate.coefficients.flat[index] + stride * strides)
+        return float(gradient @ coefficients + stride * strides)
 
-    def _profile(self, indices: list[int], changes: Array) -> "_Profile":
+    def weakest(self, groups: list[list[int]], prices: Sequence[float]) -> tuple[int, float]:
+        """The place of the group whose likelihood ratio least exceeds its price, and by what."""
+        ratios = [self._ratio_without(group) if group else 0.0 for group in groups]
+        margins = np.nan_to_num(np.subtract(ratios, prices), nan=np.inf)
+        return int(margins.argmin()), float(margins.min())
+
+    def _require_independence(self) -> None:
+        if self.estimate.likelihood.problem.clusters is not None:
+            raise LogRegError(
+                "Likelihood-ratio tests and profile intervals take the rows as independent, so "
+                f"they do not hold with robust errors. Set {setting('interval', 'wald')}."
+            )
+
+    @cached_property
+    def _covariance(self) -> Covariance:
+        if self.estimate.likelihood.problem.clusters is None:
+            return self.estimate.covariance
+        return Covariance(self.estimate.likelihood, self.estimate.working)
+
+    @property
+    def _root(self) -> Array:
+        return self._covariance.root
+
+    def _ratio_without(self, indices: list[int]) -> float:
+        changes = -self.estimate.coefficients.ravel()[indices]
+        return self._profile(self._root[indices], changes).ratio(1)
+
+    def _profile(self, contrasts: Array, changes: Array) -> "_Profile":
         # In coordinates where the information is the identity, the nearest point that meets
         # the constraint is the Wald guess, and the identity is a good first Hessian.
-        errors = self.estimate.covariance.standard_errors[indices]
-        axes, triangle = np.linalg.qr(
-            self.estimate.covariance.root[indices].T / errors, mode="complete"
-        )
-        held, free = np.hsplit(self.estimate.covariance.working_root @ axes, [len(indices)])
-        gaps = np.linalg.solve(triangle[: len(indices)].T, changes / errors)
+        errors = np.hypot.reduce(contrasts, axis=1, initial=0)
+        axes, triangle = np.linalg.qr(contrasts.T / errors, mode="complete")
+        held, free = np.hsplit(self._covariance.working_root @ axes, [len(errors)])
+        gaps = np.linalg.solve(triangle[: len(errors)].T, changes / errors)
         solved = {0.0: (np.zeros(free.shape[1]), self._least_cost)}
         return _Profile(self.estimate, held @ gaps, free, float(np.linalg.norm(gaps)), solved)
 
@@ -77,9 +118,11 @@ class _Profile:
     def _reach(self, distance: float, halvings: int) -> bool:
         """Where the leap from the nearest known point fails, go halfway first."""
         nearest = min(self.solved, key=lambda known: abs(known - distance))
-        position, converged, cost, hessian, step = self._solve(distance, nearest)
+        position, converged, cost, last = self._solve(distance, nearest)
         # Only the cost is wanted, and it settles long before a flat direction does.
-        if converged or (hessian is not None and step is not None and step @ hessian @ step < 1e-5):
+        if converged or (
+            last and last.step is not None and last.step @ last.hessian @ last.step < 1e-5
+        ):
             self.solved[distance] = position, float(cost)
             return True
         stages = (nearest + distance) / 2, distance
@@ -89,10 +132,10 @@ class _Profile:
         origin = self.estimate.working + distance * self.path
         objective = along(self.estimate.objective, origin, self.free)
         start = self.solved[nearest][0]
-        if not len(start):
-            return Solution(start, True, objective(start, False).cost, None, None)
         is_near = distance * self.length < 4
-        if not is_near:  # far out the guess can be wild, and small coefficients may be safer
+        if (
+            len(start) and not is_near
+        ):  # far out the guess can be wild, and small coefficients may be safer
             smallest = -np.linalg.lstsq(self.free, origin)[0]
             start = min(start, smallest, key=lambda position: objective(position, False).cost)
         return minimise(

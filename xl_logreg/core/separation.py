@@ -10,9 +10,11 @@ from scipy.linalg import lapack
 
 from xl_logreg.core import Array
 from xl_logreg.core.cholesky import factorise, solve
-from xl_logreg.core.objective import Likelihood
-from xl_logreg.core.solver import Solution
-from xl_logreg.errors import LogRegError
+from xl_logreg.core.family import Rivals
+from xl_logreg.core.likelihood import Likelihood
+from xl_logreg.core.problem import Problem
+from xl_logreg.core.solver import Newton, Solution
+from xl_logreg.errors import LogRegError, setting
 
 ON_BOUNDARY = 1e-9  # a margin below this, in rows of unit size, is a tie
 
@@ -20,38 +22,45 @@ ON_BOUNDARY = 1e-9  # a margin below this, in rows of unit size, is a tie
 def overlap_is_proved(likelihood: Likelihood, solution: Solution) -> bool:
     """The proof that an ordinary fit gets for free.
 
-    If an exact Newton step changes no score by 1/2, the residuals that it predicts keep their
-    signs and balance every column. By Stiemke's lemma no separating direction then exists.
+    The residuals that an exact Newton step predicts balance every column. If they also keep
+    their signs, then by Stiemke's lemma no separating direction exists.
     """
-    if not solution.converged:
-        return False
-    if _step_proves(likelihood, solution.hessian, solution.newton_step):
+    if not solution.converged or not likelihood.size:
+        return solution.converged
+    if solution.newton and _step_proves(likelihood, solution.newton):
         return True
     _, gradient, hessian = likelihood(solution.coefficients, True)
-    return hessian is not None and _step_proves(likelihood, hessian, solve(hessian, gradient))
+    assert hessian is not None
+    return _step_proves(
+        likelihood, Newton(solution.coefficients, hessian, solve(hessian, gradient))
+    )
 
 
-def _step_proves(likelihood: Likelihood, hessian: Array | None, step: Array | None) -> bool:
-    if hessian is None or step is None or (factor := factorise(hessian)) is None:
+def _step_proves(likelihood: Likelihood, newton: Newton) -> bool:
+    origin, hessian, step = newton
+    if step is None or (factor := factorise(hessian)) is None:
         return False
     # With a nearly singular Hessian the step is rounding noise, and proves nothing.
-    if lapack.dpocon(factor, sum(hessian.diagonal().tolist()))[0] < 1e-11:
-        return False
-    native = likelihood.basis.to_native(step.reshape(likelihood.shape))
-    for rows, _, _ in likelihood.blocks:
-        if np.count_nonzero(np.abs(likelihood.basis.scores(native, rows)) >= 0.5):
-            return False
-    return True
+    scale = max(sum(hessian.diagonal().tolist()), likelihood.least_scale)
+    return lapack.dpocon(factor, scale)[0] >= 1e-11 and likelihood.keeps_signs(origin, step)
 
 
-def separating_columns(x: Array, y: Array, classes: int) -> list[int]:
-    """Columns that separate the classes, alone if any do. None if the classes overlap."""
-    return _separate_alone(x, y, classes) or _separate_together(x, y, classes)
+def separating_columns(problem: Problem, columns: Array) -> list[int]:
+    """Those of the columns that separate the classes, alone if any do. None if they overlap."""
+    x = problem.x[:, columns]
+    found = _separate_alone(problem, x) or _separate_together(problem, x)
+    return [int(column) for column in columns[found]]
 
 
-def _separate_alone(x: Array, y: Array, classes: int) -> list[int]:
-    groups = (x[y == label] for label in range(classes))
+def _separate_alone(problem: Problem, x: Array) -> list[int]:
+    if problem.strata is not None:
+        return []
+    classes = problem.family.classes
+    groups = (x[problem.y == label] for label in range(classes))
     low, high = np.array([(rows.min(axis=0), rows.max(axis=0)) for rows in groups]).swapaxes(0, 1)
+    if problem.family.shares_slopes:
+        alone = (high[:-1] <= low[1:]).all(axis=0) | (low[:-1] >= high[1:]).all(axis=0)
+        return [int(column) for column in np.flatnonzero(alone)]
     alone = np.zeros(x.shape[1], bool)
     for label in range(classes):
         others = np.arange(classes) != label
@@ -59,50 +68,71 @@ def _separate_alone(x: Array, y: Array, classes: int) -> list[int]:
     return [int(column) for column in np.flatnonzero(alone)]
 
 
-def _separate_together(x: Array, y: Array, classes: int) -> list[int]:
+def _separate_together(problem: Problem, x: Array) -> list[int]:
     """Maximise the summed margins, keeping each at least zero, with sum(|slopes|) at most 1.
 
-    That bound favours few columns. Rows join the programme only when a solution violates them,
+    That bound favours few columns. Margins join the programme only when a solution violates them,
     so a million rows need a programme of a few hundred.
     """
-    rows = _unit_rows(x)
-    width = rows.shape[1]
-    own = np.eye(classes)[y]
-    total = ((classes * own - 1).T @ rows)[1:].ravel() / len(y)
-    is_slope = np.tile(np.arange(width) > 0, classes - 1)
-    constraints = np.empty((0, len(total)))
-    used = np.zeros(own.shape, bool)
-    while True:
-        result = scipy.optimize.linprog(
-            np.r_[-total, total],
-            A_ub=np.vstack([np.hstack([-constraints, constraints]), np.r_[is_slope, is_slope]]),
-            b_ub=np.r_[np.zeros(len(constraints)), 1],
-            bounds=(0, 1e6),
-            options={"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10},
+    family, rows = problem.family, _robustly_scaled(x)
+    sizes = np.abs(rows).max(axis=1)
+    parameters = family.parameters(x.shape[1])
+    count = parameters.max() + 1
+    ties = scipy.sparse.eye_array(count + 1, count, format="csr")[parameters.ravel()]
+    is_slope = np.isin(np.arange(count), parameters[:, 1:])
+
+    def gradients(rivals: Rivals, groups: Array) -> Array:
+        """Of the margins, each in rows of unit size, summed within groups."""
+        scale = 1 / np.maximum(sizes[rivals.higher[1]], sizes[rivals.lower[1]])
+        shape = (groups[-1] + 1) * family.classes, len(rows)
+        higher, lower = (
+            scipy.sparse.coo_array((scale, (groups * family.classes + score, row)), shape)
+            for score, row in rivals
         )
-        if result.x is None:
-            raise LogRegError("The check for separated classes failed. Set lambda, such as 1.")
-        direction = np.subtract(*np.split(result.x, 2)).reshape(-1, width)
-        scores = np.hstack([np.zeros((len(y), 1)), rows @ direction.T])
-        margins = (scores * own).sum(axis=1, keepdims=True) - scores
-        violated = np.flatnonzero((margins < -ON_BOUNDARY) & ~used)
+        return np.asarray(((higher - lower) @ rows).reshape(groups[-1] + 1, -1)[:, width:] @ ties)
+
+    width, scores = rows.shape[1], np.zeros((family.classes, len(rows)))
+    rivals = family.rivals(problem, scores)
+    (total,) = gradients(rivals, np.zeros(rivals.higher.shape[1], int)) / len(rows)
+    constraints = np.empty((0, count))
+    while True:
+        direction = _best_direction(total, constraints, is_slope)
+        scores[1:] = (ties @ direction).reshape(-1, width) @ rows.T
+        higher, lower = family.rivals(problem, scores)
+        margins = scores[*higher] - scores[*lower]
+        margins /= np.maximum(sizes[higher[1]], sizes[lower[1]])
+        (violated,) = (margins < -ON_BOUNDARY).nonzero()
         if not len(violated):
             break
-        worst = violated[np.argsort(margins.flat[violated])[: 100 + 2 * len(total)]]
-        used.flat[worst] = True
-        row, rival = np.divmod(worst, classes)
-        signs = (own[row] - np.eye(classes)[rival])[:, 1:]
-        added = (signs[:, :, None] * rows[row, None]).reshape(len(row), -1)
-        constraints = np.unique(np.vstack([constraints, added]), axis=0)
+        # Equal margins are mostly repeats of one row, and one of them says as much as all.
+        worst = violated[np.unique(margins[violated], return_index=True)[1][: 100 + 2 * count]]
+        if len(worst) < 100:
+            worst = np.r_[worst, violated[:: len(violated) // (100 + 2 * count) + 1]]
+        added = gradients(Rivals(higher[:, worst], lower[:, worst]), np.arange(len(worst)))
+        known, constraints = len(constraints), np.unique(np.vstack([constraints, added]), axis=0)
+        if len(constraints) == known:  # what is left is within the programme's own tolerance
+            break
     if margins.max() < 100 * ON_BOUNDARY:
         return []
-    return [int(j) for j in np.flatnonzero(np.abs(direction[:, 1:]).max(axis=0) > ON_BOUNDARY)]
+    moves = np.abs(direction[parameters[:, 1:]]).max(axis=0)
+    return [int(column) for column in np.flatnonzero(moves > ON_BOUNDARY)]
 
 
-def _unit_rows(x: Array) -> Array:
+def _best_direction(total: Array, constraints: Array, is_slope: Array) -> Array:
+    result = scipy.optimize.linprog(
+        np.r_[-total, total],
+        A_ub=np.vstack([np.hstack([-constraints, constraints]), np.r_[is_slope, is_slope]]),
+        b_ub=np.r_[np.zeros(len(constraints)), 1],
+        bounds=(0, 1e6),
+        options={"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10},
+    )
+    if result.x is None:
+        raise LogRegError(f"The check for separated classes failed. Set {setting('lambda', 1)}.")
+    return np.asarray(np.subtract(*np.split(result.x, 2)))
+
+
+def _robustly_scaled(x: Array) -> Array:
     """Scaled by medians, so that one wild value cannot press the others into a tie."""
     centred = x - np.median(x, axis=0)
     centred /= [np.median(np.abs(column[column != 0])) for column in centred.T]
-    rows = np.hstack([np.ones((len(x), 1)), np.nan_to_num(centred, copy=False)])
-    rows /= np.abs(rows).max(axis=1, keepdims=True)
-    return rows
+    return np.hstack([np.ones((len(x), 1)), np.nan_to_num(centred, copy=False)])

@@ -19,12 +19,19 @@ ROUNDING_FLOOR = 1e-6  # steps below this that stop shrinking are rounding noise
 APPROXIMATE = inf  # the `hessian_cost` of an objective whose Hessian is only a first guess
 
 
+class Newton(NamedTuple):
+    """A step that came from a freshly evaluated Hessian."""
+
+    origin: Array
+    hessian: Array
+    step: Array | None
+
+
 class Solution(NamedTuple):
     coefficients: Array
     converged: bool
     cost: float  # without the l1 part
-    hessian: Array | None  # the last one that was evaluated
-    newton_step: Array | None  # the step that it gave
+    newton: Newton | None = None  # the last one
 
 
 def minimise(
@@ -42,21 +49,23 @@ def minimise(
     `hessian` is a guess to begin with, and `hessian_cost` the price of a fresh one in gradients.
     """
     coefficients, point = start, objective(start, hessian is None)
-    newton: tuple[Array | None, Array | None] = None, None
+    if not len(start):
+        return Solution(start, point.cost < inf, point.cost)
+    newton = None
     previous = 0.0  # the size of the last step taken
     for _ in range(max_steps):
         fresh = point.hessian is not None
         hessian = point.hessian if fresh else hessian
         assert hessian is not None
         step = _newton_step(hessian, point, coefficients, l1)
-        newton = (hessian, step) if fresh else newton
+        newton = Newton(coefficients, hessian, step) if fresh else newton
         found = None
         if step is not None:
             size = _relative_size(step, coefficients)
             quadratic = fresh and hessian_cost != APPROXIMATE and l1 is None
             if _has_converged(size, previous, fresh, quadratic, tolerance):
                 cost = point.cost + point.gradient.dot(step) / 2
-                return Solution(coefficients + step, True, cost, *newton)
+                return Solution(coefficients + step, True, cost, newton)
             rate = size / previous if previous else 0
             refresh = _worth_a_hessian(hessian_cost, size, rate, fresh, tolerance)
             found = _line_search(objective, coefficients, point, step, l1, refresh, size)
@@ -69,7 +78,7 @@ def minimise(
             break
         else:  # the kept Hessian may be to blame
             point = objective(coefficients, True)
-    return Solution(coefficients, False, point.cost, *newton)
+    return Solution(coefficients, False, point.cost, newton)
 
 
 def _newton_step(

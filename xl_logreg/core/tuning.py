@@ -6,19 +6,27 @@ from xl_logreg.core.estimate import estimate
 from xl_logreg.core.penalty import Penalty, penalty_units, standard_deviations
 from xl_logreg.core.problem import Problem
 from xl_logreg.core.resampling import rarest_class, split
-from xl_logreg.errors import LogRegError
+from xl_logreg.errors import LogRegError, setting
 
 TUNING_FOLDS = 5
 
 
 def choose_strength(problem: Problem, l1_ratio: float, standardize: bool, seed: int) -> float:
     """The candidate with the least held-out log loss."""
-    folds = min(TUNING_FOLDS, rarest_class(problem.y, problem.weights))
+    if problem.strata is not None:
+        raise LogRegError(
+            "Matched sets give no probabilities to cross-validate. Give a number, such as "
+            f"{setting('lambda', 1)}."
+        )
+    folds = min(TUNING_FOLDS, rarest_class(problem.y, problem.weights, problem.clusters))
     if folds < 2:
-        raise LogRegError('A class has too few rows to cross-validate. Give "lambda" as a number.')
+        raise LogRegError(
+            "A class has too few rows to cross-validate. Give a number, such as "
+            f"{setting('lambda', 1)}."
+        )
     candidates = _candidates(problem, l1_ratio, standardize)
     losses = np.zeros(len(candidates))
-    for parts in split(problem.y, problem.weights, folds, seed):
+    for parts in split(problem.y, problem.weights, folds, seed, problem.clusters):
         training, held = (problem.take(*part) for part in parts)
         units = penalty_units(training.x, training.weights, standardize)
         guess = None

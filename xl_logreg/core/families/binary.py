@@ -6,22 +6,20 @@ import numpy as np
 from scipy.special import expit
 
 from xl_logreg.core import Array
-from xl_logreg.core.family import Family, Loss
+from xl_logreg.core.basis import Basis
+from xl_logreg.core.families.free import FreeFamily, Loss
 
 LARGEST_EXPONENT = 700.0
 _SIGNS = np.array([1.0, -1.0])
 
 
 @dataclass(frozen=True)
-class Binary(Family):
+class Binary(FreeFamily):
     classes = 2
     allows_firth = True
 
     def probabilities(self, scores: Array) -> Array:
         return np.array([expit(-scores), expit(scores)])
-
-    def predicted(self, scores: Array, cut: float) -> Array:
-        return np.asarray(expit(scores) >= cut).astype(np.intp)
 
     def targets(self, y: Array) -> Array:
         return _SIGNS.take(y)
@@ -31,14 +29,14 @@ class Binary(Family):
         against = scores * target
         capped = np.minimum(against, LARGEST_EXPONENT)
         odds = np.exp(capped)
-        against -= capped
-        against += np.log1p(odds)
+        losses = np.log1p(odds)
+        if np.maximum.reduce(capped, axis=None, initial=0) == LARGEST_EXPONENT:
+            losses += np.maximum(against - LARGEST_EXPONENT, 0)
         total = odds + 1.0
         odds /= total
-        return Loss(against, odds * target, odds / total)
+        return Loss(losses, odds * target, odds / total)
 
-    def information(self, block: Array, curvature: Array, weights: Array | None) -> Array:
-        scaled: Array = block * np.sqrt(
-            curvature if weights is None else curvature * weights, dtype=block.dtype
-        )
-        return scaled.dot(scaled.T)  # type: ignore[no-any-return]
+    def information(
+        self, basis: Basis, rows: slice, curvature: Array, weights: Array | None
+    ) -> Array:
+        return basis.cross(curvature if weights is None else curvature * weights, rows)

@@ -6,12 +6,14 @@ import numpy as np
 from scipy.special import softmax
 
 from xl_logreg.core import Array
-from xl_logreg.core.family import Family, Loss
+from xl_logreg.core.basis import Basis
+from xl_logreg.core.families.free import FreeFamily, Loss
 
 
 @dataclass(frozen=True)
-class Multinomial(Family):
+class Multinomial(FreeFamily):
     classes: int
+    shares_slopes = False
 
     def probabilities(self, scores: Array) -> Array:
         return softmax(np.vstack([np.zeros(scores.shape[1]), scores]), axis=0)
@@ -26,7 +28,10 @@ class Multinomial(Family):
         shares /= total
         return Loss(np.log(total) + (top - (scores * target).sum(axis=0)), shares - target, shares)
 
-    def information(self, block: Array, curvature: Array, weights: Array | None) -> Array:
+    def information(
+        self, basis: Basis, rows: slice, curvature: Array, weights: Array | None
+    ) -> Array:
+        block = basis.block(rows)
         width = len(block)
         if weights is not None:
             block = block * np.sqrt(weights)
