@@ -82,6 +82,8 @@ def contrast_intervals(estimate: Estimate, gradients: Array, options: Options) -
         return found
     profiles, critical = Profiles(estimate), critical_value(options)
     for j in np.flatnonzero(found.errors > 0).tolist():
-        found.z[j] = np.sign(found.z[j]) * np.sqrt(profiles.likelihood_ratio([j]))
-        found.lower[j], found.upper[j] = (profiles.limit(j, z) for z in (-critical, critical))
+        found.z[j] = np.sign(found.z[j]) * np.sqrt(profiles.contrast_ratio(gradients[j]))
+        found.lower[j], found.upper[j] = (
+            profiles.limit(gradients[j], z) for z in (-critical, critical)
+        )
     return found._replace(method="penalised " * is_firth + "profile-likelihood")

@@ -38,12 +38,10 @@ class Profiles:
         value = gradient @ self.estimate.coefficients.ravel()
         return self._profile((gradient @ self._root)[None], -value).ratio(1)
 
-    def limit(self, gradient: Array | int, z: float) -> float:
-        """Where the signed root of the likelihood ratio reaches z, for a contrast or an index."""
+    def limit(self, gradient: Array, z: float) -> float:
+        """Where the signed root of the likelihood ratio reaches z, for this contrast."""
         self._require_independence()
         coefficients = self.estimate.coefficients.ravel()
-        if not isinstance(gradient, np.ndarray):
-            gradient = np.eye(1, len(coefficients), gradient)[0]
         contrast = gradient @ self._root
         if not (stride := z * np.hypot.reduce(contrast, initial=0)):
             return np.nan
