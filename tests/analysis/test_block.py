@@ -11,6 +11,7 @@ from tests.support.cells import DIV0, X, Y, close, grid, message, simulated
 from xl_logreg.analysis.block import as_model, write_block
 from xl_logreg.table.labels import label_key, trim
 from xl_logreg.table.read.cells import read_cell
+from xl_logreg.table.read.missing import MISSING_CODES
 from xl_logreg.table.read.spelling import looks_numeric
 from xl_logreg.udfs import LOGREG_FIT, LOGREG_PREDICT, LOGREG_PROB
 
@@ -40,7 +41,7 @@ AWKWARD = [
 texts = (
     st.text(min_size=1, max_size=6)
     | st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=4).map("".join)
-).filter(lambda text: isinstance(read_cell(text), str))
+).filter(lambda text: isinstance(read_cell(text), str) and trim(text).lower() not in MISSING_CODES)
 
 
 @pytest.mark.parametrize("name", STORED)

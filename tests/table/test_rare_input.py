@@ -97,7 +97,7 @@ LONG = {letter * 99: np.roll(X, shift) for shift, letter in enumerate("abc")}
         (lambda: lr.fit(np.multiply(X, 1e-309), Y), "Rescale|did not converge"),
         (lambda: lr.fit(X, Y, weights=True), "a column, its name, or a number"),
         (lambda: lr.fit(X, Y, C=1), 'Use "lambda"'),
-        (lambda: lr.fit(X * 6, [*Y * 5, *Y[2:], "?", "?"]), "is text among numbers"),
+        (lambda: lr.fit(X * 6, [*Y * 5, *Y[2:], "dk", "dk"]), "is text among numbers"),
         (lambda: lr.fit({"a": SITES, "b": SITES}, Y, reference="b"), "several columns"),
         (lambda: lr.fit(*THREE, event=1), '"event" needs two classes'),
         (lambda: lr.fit(*THREE, method="firth"), "needs two classes, not 3"),

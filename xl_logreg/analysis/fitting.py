@@ -24,7 +24,7 @@ from xl_logreg.table.design import Design
 from xl_logreg.table.design.learn import learn_design
 from xl_logreg.table.design.spec import Spec
 from xl_logreg.table.design.terms import Level, write_term
-from xl_logreg.table.read.spelling import MISSING_WORDS
+from xl_logreg.table.read.missing import MISSING_WORDS
 
 MOST_COEFFICIENTS = 5000  # over all classes: the Hessian has the square of this
 LIGHT_RIDGE = 0.1

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from xl_logreg.analysis.options import FITTING, OPTIONS
+from xl_logreg.cli import table_flags
 from xl_logreg.cli.terminal import terminal_progress
 from xl_logreg.errors import explain, speaking
 
@@ -17,17 +19,19 @@ _FLAGS = {
     "workbook": (*FITTING, "threshold", "axes"),
     "report": (*FITTING, "threshold", "axes", "confidence", "interval", "folds", "groups"),
 }
+_BY_KIND: dict[str, dict[str, Any]] = {
+    "switch": {"nargs": "?", "const": "TRUE"},
+    "names": {"action": table_flags.Listed},
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a label must not fail an old terminal
-    words = list(sys.argv[1:] if argv is None else argv)
-    if "--columns" in words[:-1]:  # argparse would take the -ID of "--columns -ID" for a flag
-        at = words.index("--columns")
-        words[at : at + 2] = [f"--columns={words[at + 1]}"]
-    arguments = _parser().parse_args(words)
+    words = sys.argv[1:] if argv is None else argv
+    lists = [flag for name in OPTIONS if OPTIONS[name].kind == "names" for flag in _flags(name)]
+    arguments = _parser().parse_args(table_flags.with_values_attached(words, lists))
     try:
         # Only the command that runs pays for its imports.
         with speaking("command"), terminal_progress():
@@ -37,6 +41,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _flags(option: str) -> list[str]:
+    return list(dict.fromkeys([f"--{option.replace('_', '-')}", f"--{option}"]))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -59,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
             metavar="DATA",
             type=Path,
             nargs="?" if name == "workbook" else None,
-            help="a CSV, TXT or XLSX file",
+            help=table_flags.FILE_KINDS,
         )
         command.add_argument(
             "-o", "--output", metavar="FILE", type=Path, help="default: a free name in this folder"
@@ -68,20 +76,13 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--outcome", metavar="NAME", help="its name or position; default: the last column"
         )
-        command.add_argument(
-            "--sheet", help="the sheet of an XLSX file; default: the first that holds a table"
-        )
-        command.add_argument(
-            "--decimal", choices=".,", metavar="MARK", help=". or , where the file leaves it open"
-        )
-        command.add_argument(
-            "--encoding", help="for text that is not UTF-8, UTF-16 or Windows-1252, such as cp1251"
-        )
+        table_flags.add_arguments(command)
         for option in _FLAGS[name]:
-            spellings = dict.fromkeys([f"--{option.replace('_', '-')}", f"--{option}"])
             help_text = f"{OPTIONS[option].help} Default: {OPTIONS[option].default_text}."
-            switch = {"nargs": "?", "const": "TRUE"} if OPTIONS[option].kind == "switch" else {}
-            command.add_argument(*spellings, dest=option, metavar="VALUE", help=help_text, **switch)  # type: ignore[arg-type]
+            more = _BY_KIND.get(OPTIONS[option].kind, {})
+            command.add_argument(
+                *_flags(option), dest=option, metavar="VALUE", help=help_text, **more
+            )
     for name, text in (
         ("install", "put the functions in every workbook"),
         ("uninstall", "remove them again"),

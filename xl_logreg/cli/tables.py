@@ -8,7 +8,17 @@ from xl_logreg.analysis.settings import read_options
 from xl_logreg.books.job import Job, job_from_table
 from xl_logreg.books.saving import free_path
 from xl_logreg.errors import LogRegError
+from xl_logreg.progress import stage
 from xl_logreg.table.read.files import read_file
+from xl_logreg.table.read.source import Cells
+
+
+def read_cells(path: Path, arguments: argparse.Namespace) -> Cells:
+    stage(f"Reading {path.name}")
+    file = read_file(path, arguments.sheet, arguments.encoding, arguments.decimal, arguments.range)
+    if file.sheet:
+        print(f"Sheet: {file.sheet}")
+    return file.cells
 
 
 def read_job(path: Path, arguments: argparse.Namespace, defaults: dict[str, object]) -> Job:
@@ -16,10 +26,7 @@ def read_job(path: Path, arguments: argparse.Namespace, defaults: dict[str, obje
     settings = defaults | {
         name: _as_cell(name, text) for name, text in given.items() if text is not None
     }
-    file = read_file(path, arguments.sheet, arguments.encoding, arguments.decimal)
-    if file.sheet:
-        print(f"Sheet: {file.sheet}")
-    job = job_from_table(file.cells, arguments.outcome, settings)
+    job = job_from_table(read_cells(path, arguments), arguments.outcome, settings)
     hint = "" if arguments.outcome or not arguments.data else " (--outcome picks another column)"
     print(f"Outcome: {job.outcome}{hint}")
     return job

@@ -1,5 +1,6 @@
 """When two names or labels are the same, how they sort, and which outcome is the event."""
 
+import math
 import re
 import unicodedata
 import zlib
@@ -18,12 +19,20 @@ _CLIPPED = re.compile(r"…[0-9a-f]{8}\Z")
 _TRUTHS = {"true": "1", "false": "0"}
 
 _AFFIRMATIVE = re.compile(
-    r"1|y|yes|t|ja|oui|s[ií]|sim|pass(ed)?|success|pos(itive)?|admit(ted)?|accept(ed)?"
+    r"1|y|yes([ ,:-].+)?|t|ja|oui|s[ií]|sim|pass(ed)?|success|pos(itive)?|admit(ted)?|accept(ed)?"
     r"|approved?|won|win|present|case"
 )
 _NEGATIVE = re.compile(
-    r"0|n|no|f|nein|nee|non|n[aã]o|none|fail(ed|ure)?|neg(ative)?|reject(ed)?|denied|declined"
-    r"|lost|loss|absent|control|(no|not|non|never|without|did not|didn't)[ _.-].+"
+    r"f|fail(ed|ure)?|neg(ative)?|reject(ed)?|denied|declined|lost|loss|absent|control"
+)
+_NEGATION = re.compile(
+    r"0|n|nein|nee|n[aã]o|none|(no|not|non|never|without|did not|didn't)([ _.,:-].+)?"
+)
+# The code in "1 - Yes", "2. No", "(1) Yes" or "Yes = 1".
+_CODE = re.compile(r"^[(\[]?\d+[-\s.:=_)\]]+(?=[^\W\d])|(?<=[^\W\d])\s*(\(\d+\)|= ?\d+)$")
+_FIGURE = re.compile(r"((?:^-|(?<=^[(\[])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?)", re.ASCII)
+_BOUND = re.compile(
+    r"(?:(?P<below><=?|≤|under|below|less than|up to)|>=?|≥|over|above|more than) ?(?=\W?\d)"
 )
 _NEGATING_PREFIXES = ("not", "no", "non", "un", "in", "dis")
 
@@ -69,28 +78,38 @@ def tidy(text: str) -> str:
     return text[: LONGEST_LABEL - len(key)] + key if _CLIPPED.fullmatch(key) else key
 
 
-def sort_key(label: Label) -> tuple[bool, float, str]:
-    return (True, 0, label_key(label)) if isinstance(label, str) else (False, label, "")
+def sort_key(label: Label) -> tuple[list[tuple[str, float, int]], str]:
+    """Natural order: numbers by their size, also inside text, as in <5, 5-9, 10-14, 15+."""
+    if not isinstance(label, str):
+        return [("", label, 0)], ""
+    key, side = label_key(label), 0
+    if bound := _BOUND.match(key):
+        key, side = key[bound.end() :], -1 if bound["below"] else 1
+    pieces = _FIGURE.split(key)
+    figures = [*(float(figure.replace(",", "")) for figure in pieces[1::2]), -math.inf]
+    return [(*pair, side) for pair in zip(pieces[::2], figures, strict=True)], label
 
 
 def leaning(label: Label, other: Label = "") -> int:
-    """1 for a label that says yes, -1 for one that says no or negates `other`, else 0."""
-    key, other_key = label_key(label), label_key(other)
-    if _NEGATIVE.fullmatch(key) or (
-        other_key and key in [p + other_key for p in _NEGATING_PREFIXES]
-    ):
-        return -1
-    return 1 if _AFFIRMATIVE.fullmatch(key) else 0
+    """1 for a label that says yes, -1 for one like Fail, -2 for one that says no, else 0."""
+    key, other_key = (_CODE.sub("", label_key(own)) for own in (label, other))
+    negates_other = other_key and key in [prefix + other_key for prefix in _NEGATING_PREFIXES]
+    if negates_other or _NEGATION.fullmatch(key):
+        return -2
+    return -1 if _NEGATIVE.fullmatch(key) else 1 if _AFFIRMATIVE.fullmatch(key) else 0
 
 
 def event_last(first: Label, second: Label) -> list[Label]:
     """For two labels in sorted order: the affirmative one is the event, else the later."""
-    if isinstance(second, str) and leaning(first, second) > leaning(second, first):
+    has_words = isinstance(first, str) or isinstance(second, str)
+    if has_words and leaning(first, second) > leaning(second, first):
         return [second, first]
     return [first, second]
 
 
 def find_label(wanted: Label, labels: Sequence[Label], place: str) -> int:
+    if isinstance(wanted, str) and wanted in labels:  # some levels differ in case alone
+        return labels.index(wanted)
     keys = [label_key(label) for label in labels]
     if label_key(wanted) not in keys:
         known = listing([label_text(label) for label in labels])

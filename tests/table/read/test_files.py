@@ -72,7 +72,7 @@ def test_the_outcome_by_name_or_position(saved):
 
 def test_a_mark_that_the_file_leaves_open(saved):
     path = saved("x;y\n" + "".join(f"{x:g}.500;{y:g}\n" for x, y in zip(X, Y, strict=True)))
-    with pytest.raises(lr.LogRegError, match=r"may be 1\.5 or 1500\. Give --decimal"):
+    with pytest.raises(lr.LogRegError, match=r"may be 1\.5 or 1500\. Add decimal"):
         fit(path)
     assert fit(path, decimal=",").matrix[0, 1] * 1000 == close(BASE[1])
 
@@ -91,8 +91,8 @@ def test_na_as_r_writes_it(saved):
         ("x\n1\n2\n", "at least two columns"),
         (CLEAN + "1,000,Yes\n", "row 10: 3 values where the table has 2"),
         (CLEAN.replace("3.5,", '3.5,"'), "row 4: a quotation mark is not closed"),
-        (CLEAN + "Total,\n", '"Total" is not a number'),
-        ("PK\x03\x04 broken", "not a whole .xlsx"),
+        (CLEAN + "Total,Yes\n", '"Total" is not a number'),
+        ("PK\x03\x04 broken", "not a whole workbook"),
         ("1,0\n" * 1_048_577, "1,048,576 rows"),
     ],
     ids=range(8),
@@ -127,7 +127,7 @@ def test_workbooks(tmp_path):
 @pytest.mark.parametrize(
     ("content", "options", "expected"),
     [
-        (b"\xd0\xcf\x11\xe0", {}, "old or encrypted workbook"),
+        (b"\xd0\xcf\x11\xe0", {}, "or is encrypted"),
         (b"\xff,1", {"encoding": "utf-8"}, "not readable text"),
         (b'a,b\n1,"' + b"1,2\n" * 50_000, {}, "quotation mark"),
         (b"1," * 17_000, {}, "16,384 columns"),

@@ -9,7 +9,7 @@ from xl_logreg.table import Array
 from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.labels import Label, event_last, find_label, label_text, leaning
 from xl_logreg.table.read.column import MISSING, Column
-from xl_logreg.table.read.spelling import MISSING_WORDS
+from xl_logreg.table.read.missing import MISSING_WORDS
 
 SUCCESS_CLASSES: list[Label] = [0.0, 1.0]
 MOST_CLASSES = 50

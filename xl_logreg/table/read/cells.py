@@ -1,10 +1,10 @@
 """What one cell holds, whichever host, file or frame it came from."""
 
 import re
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from numbers import Real
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,15 +26,26 @@ _ERROR_NAMES = {
     2045: "#SPILL!",
     2050: "#CALC!",
 }
-_ERROR_TEXT = re.compile(r"#N/A|#NV|#[A-Z][A-Z/0]{2,12}[!?]|Err:\d{3}")
+_ERROR_TEXT = re.compile(r"#N/[ADB]|#NV|#Н/Д|#[¡¿]?[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я/0]{2,12} ?[!?]|Err:\d{3}")
 
 
-class ErrorCell(NamedTuple):
+@dataclass(frozen=True)
+class ErrorCell:
     name: str
 
     @property
     def is_missing(self) -> bool:
-        return self.name in ("#N/A", "#NV")
+        """SPSS exports a missing value as #NULL!."""
+        return self.name in ("#N/A", "#NV", "#N/D", "#N/B", "#Н/Д", "#NULL!")
+
+    @property
+    def problem(self) -> str:
+        if self == UNCALCULATED:
+            return f"the cell holds {self.name}. Open the file in Excel or Calc, and save it."
+        return f"the cell holds {self.name}. Correct it, or clear it to leave the row out."
+
+
+UNCALCULATED = ErrorCell("a formula with no stored value")
 
 
 def is_blank(cell: object) -> bool:
@@ -50,6 +61,8 @@ def read_cell(cell: object) -> str | float | bool | ErrorCell | None:
         return float(cell) if cell == cell else None
     if cell is None or cell is pd.NA or cell is pd.NaT:
         return None
+    if isinstance(cell, ErrorCell):
+        return cell
     if isinstance(cell, bool | np.bool_):
         return bool(cell)
     if type(cell) is int and cell in COM_ERRORS:

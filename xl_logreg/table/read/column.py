@@ -1,23 +1,22 @@
 """One column, read but not yet judged: its faults count only if a model uses it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from datetime import date
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
 
-from xl_logreg.errors import LogRegError, shorten
+from xl_logreg.errors import LogRegError, listing, setting, shorten
 from xl_logreg.notes import Note
 from xl_logreg.table import Array
-from xl_logreg.table.labels import Label, label_key, sort_key, tidy
-from xl_logreg.table.read.cells import COM_ERRORS, ErrorCell, read_cell
-from xl_logreg.table.read.spelling import MISSING_WORDS, could_be_serials, read_texts, serials
+from xl_logreg.table.labels import Label, label_key, label_text, sort_key, tidy
+from xl_logreg.table.read.missing import GAPS, MISSING_CODES
+from xl_logreg.table.read.spelling import read_texts
 
 MISSING, UNKNOWN = -1, -2
-_PLAIN_TYPES = frozenset({float, int, bool, type(None), np.float64})
 
 
 @dataclass
@@ -32,15 +31,21 @@ class Column:
     text_numbers: Array = field(default_factory=lambda: np.empty(0))
     fault: tuple[int, str] | None = None
     doubt: tuple[int, str] | None = None  # a fault only if the column is read as numbers
-    notes: list[Note] = field(default_factory=list)  # worth stating only if a model uses it
+    order: Sequence[Label] = ()  # of a pandas category's levels
+    # Where a file's numerals went straight to numbers, this reads them again with their text.
+    with_texts: Callable[[], "Column"] | None = None
+    has_header: bool = False
+    position: int = 0  # in its range, from 1
 
     def refuse(self, row: int, problem: str) -> NoReturn:
         raise LogRegError(f"{shorten(self.name)}, row {self.first_row + row}: {problem}")
 
+    def text_at(self, row: int) -> str | None:
+        return None if self.codes is None or self.codes[row] < 0 else self.texts[self.codes[row]]
+
     def shown(self, row: int) -> str:
-        if self.codes is not None and self.codes[row] >= 0:
-            return f'"{shorten(self.texts[self.codes[row]])}"'
-        return f"{self.numbers[row]:.10g}"
+        text = self.text_at(row)
+        return f"{self.numbers[row]:.10g}" if text is None else f'"{shorten(text)}"'
 
     @cached_property
     def words(self) -> Array:
@@ -49,8 +54,21 @@ class Column:
             return np.empty(0, int)
         is_word = np.r_[np.isnan(self.text_numbers), False]
         for index in np.flatnonzero(is_word).tolist():
-            is_word[index] = self.texts[index].casefold() not in MISSING_WORDS
+            is_word[index] = self.texts[index].casefold() not in GAPS
         return np.flatnonzero(is_word[self.codes])
+
+    @property
+    def notes(self) -> list[Note]:
+        """On the spellings that are read as one label. Worth stating if a fit uses the column."""
+        groups = self._by_key(*self._spellings()) if len(self.words) else {}
+        merged = [own for own in groups.values() if len(set(map(_exact, own))) > 1]
+        if not merged or len(groups) == 1:
+            return []
+        pairs = [
+            f'"{shorten(label_text(own[1]), 20)}" as "{shorten(label_text(own[0]), 20)}"'
+            for own in merged
+        ]
+        return [Note("spelling", f"read {listing(pairs, 3, 60)}", self.name)]
 
     def repeats(self, other: "Column") -> bool:
         """Whether the same cells were selected twice."""
@@ -72,53 +90,121 @@ class Column:
             self.refuse(*problem)
         if len(self.words):
             row = self.words[0]
+            text = self.text_at(row) or ""
             if self.first_row + row == 1:
-                other_remedy = ' If it is a header, include the outcome\'s too, or set "headers".'
+                told = setting("headers", True)
+                other_remedy = f" If it is a header, include the outcome's too, or add {told}."
+            gap = f", or add {setting('missing_values', text)} if it means missing"
             self.refuse(
                 row,
                 f"{self.shown(row)} is not a {'date' if self.kind == 'date' else 'number'}. "
-                f"Correct it, or clear the cell to leave the row out.{other_remedy}",
+                f"Correct it{gap if len(text) <= 40 else ''}.{other_remedy}",
             )
         return self.numbers
 
     def as_labels(self) -> tuple[Array, list[Label]]:
-        """Each cell's place among the labels, which are sorted, or MISSING."""
+        """Each cell's place among the labels, which are in order, or MISSING.
+
+        Spellings of one word or one number are one label, as an outcome needs.
+        """
         if self.fault:
             self.refuse(*self.fault)
-        if self.codes is None or not (len(self.words) or self.doubt):
-            return self._distinct_numbers(self.numbers)
-        codes, spellings = self._spellings()
-        counts = np.bincount(codes + 1, minlength=len(spellings) + 1)[1:]
-        keys = [label_key(spelling) for spelling in spellings]
-        # The commonest spelling stands for the label, whatever the order of the rows.
-        order = sorted(range(len(keys)), key=lambda i: (-counts[i], str(spellings[i])))
-        chosen = {keys[index]: spellings[index] for index in reversed(order)}
-        labels = sorted(chosen.values(), key=sort_key)
-        place = {label_key(label): index for index, label in enumerate(labels)}
-        lookup = np.array([*(place[key] for key in keys), MISSING])
-        return lookup[codes], [tidy(label) if isinstance(label, str) else label for label in labels]
+        if len(self.words) or self.doubt:
+            return self._labelled(*self._spellings(), label_key)
+        codes, labels = self._distinct_numbers(self.numbers)
+        return self._labelled(codes, labels, label_key) if self.order else (codes, labels)
+
+    def as_levels(self) -> tuple[Array, list[Label]]:
+        """As `as_labels`, for a predictor, where 250.1 and 250.10 may be two codes.
+
+        Spellings stay apart, too, if they would leave a single level, as AA, Aa and aa would.
+        """
+        own = self.spelled
+        if self.fault or not own.has_codes():
+            return self.as_labels()
+        codes, spellings = own._spellings()
+        is_constant = len(own._by_key(codes, spellings)) == 1
+        return own._labelled(codes, spellings, _exact if is_constant else label_key)
+
+    @cached_property
+    def spelled(self) -> "Column":
+        """The column with all its texts."""
+        return self if self.with_texts is None else self.with_texts()
+
+    def has_codes(self) -> bool:
+        """Whether its texts say more than the numbers that they spell."""
+        own = self.spelled
+        if len(own.words) or own.doubt:
+            return True
+        read = np.flatnonzero(~np.isnan(own.text_numbers))
+        numerals = {own.texts[index] for index in read.tolist()}
+        if own.kind == "boolean":
+            return False
+        return len(numerals) > len(set(own.text_numbers[read].tolist())) or not all(
+            _is_plain_numeral(text) for text in numerals
+        )
 
     def match(self, labels: Sequence[Label]) -> Array:
         """Each cell's place among a model's labels, or MISSING, or UNKNOWN."""
         if self.fault:
             self.refuse(*self.fault)
-        place = {label_key(label): index for index, label in enumerate(labels)}
-        codes, spellings = self._spellings()
-        lookup = [place.get(label_key(spelling), UNKNOWN) for spelling in spellings]
-        for index, text in enumerate(self.texts):
-            if lookup[index] == UNKNOWN and text.casefold() in MISSING_WORDS:
+        has_text = any(isinstance(label, str) for label in labels)
+        own = self.spelled if has_text else self
+        is_cased = len(set(map(label_key, labels))) < len(labels)
+        key = _exact if is_cased else label_key
+        place = {key(label): index for index, label in enumerate(labels)}
+        codes, spellings = own._spellings(MISSING_CODES - set(map(str.casefold, place)))
+        lookup = [place.get(key(spelling), UNKNOWN) for spelling in spellings]
+        unknown = [index for index, found in enumerate(lookup) if found == UNKNOWN]
+        by_number = _by_number(labels) if unknown else {}
+        for index in unknown:
+            spelling = spellings[index]
+            if not isinstance(spelling, str):
+                lookup[index] = by_number.get(spelling, UNKNOWN)
+            elif spelling.casefold() in GAPS:
                 lookup[index] = MISSING
-            elif lookup[index] == UNKNOWN and not self.doubt:
-                lookup[index] = place.get(label_key(self.text_numbers[index]), UNKNOWN)
+            elif not own.doubt:  # as 1.0 for the label 1, but not 38.9 for the code 038.9
+                lookup[index] = place.get(label_key(own.text_numbers[index]), UNKNOWN)
         return np.asarray(np.array([*lookup, MISSING])[codes])
 
-    def _spellings(self) -> tuple[Array, list[Label]]:
+    def _by_key(
+        self, codes: Array, spellings: list[Label], key: Callable[[Label], str] = label_key
+    ) -> dict[str, list[Label]]:
+        """The commonest spelling comes first, whatever the order of the rows."""
+        counts = np.bincount(codes + 1, minlength=len(spellings) + 1)[1:].tolist()
+        groups: dict[str, list[Label]] = {}
+        for index in sorted(range(len(counts)), key=lambda i: (-counts[i], str(spellings[i]))):
+            if counts[index]:
+                groups.setdefault(key(spellings[index]), []).append(spellings[index])
+        return groups
+
+    def _labelled(
+        self, codes: Array, spellings: list[Label], key: Callable[[Label], str]
+    ) -> tuple[Array, list[Label]]:
+        labels = sorted(
+            (own[0] for own in self._by_key(codes, spellings, key).values()), key=sort_key
+        )
+        if self.order:
+            declared = {key(label): index for index, label in enumerate(self.order)}
+            labels.sort(key=lambda label: declared.get(key(label), len(declared)))
+        place = {key(label): index for index, label in enumerate(labels)}
+        lookup = np.array([*(place.get(key(spelling), MISSING) for spelling in spellings), MISSING])
+        return lookup[codes], [tidy(label) if isinstance(label, str) else label for label in labels]
+
+    def _spellings(self, gaps: frozenset[str] | None = None) -> tuple[Array, list[Label]]:
+        """The texts, then the real numbers. Among numerals alone, NA is missing too."""
         if self.codes is None:
             return self._distinct_numbers(self.numbers)
+        if gaps is None:
+            gaps = MISSING_CODES if len(self.words) else GAPS
         is_text = self.codes >= 0
         codes, numbers = self._distinct_numbers(np.where(is_text, np.nan, self.numbers))
         shifted = np.where(codes >= 0, codes + len(self.texts), MISSING)
-        return np.where(is_text, self.codes, shifted), [*self.texts, *numbers]
+        kept = [MISSING if text.casefold() in gaps else i for i, text in enumerate(self.texts)]
+        return np.where(is_text, np.array([*kept, MISSING])[self.codes], shifted), [
+            *self.texts,
+            *numbers,
+        ]
 
     def _distinct_numbers(self, numbers: Array) -> tuple[Array, list[Label]]:
         low, high = numbers[numbers.argmin()], numbers[numbers.argmax()]
@@ -133,102 +219,21 @@ class Column:
         return codes, list(values)
 
 
-def kind_of(cell: object) -> str:
-    if isinstance(cell, bool | np.bool_):
-        return "boolean"
-    return "date" if isinstance(cell, date | np.datetime64) else "number"
+def _exact(label: Label) -> str:
+    return tidy(label) if isinstance(label, str) else label_key(label)
 
 
-def from_numbers(name: str, first_row: int, numbers: Array, kind: str) -> Column:
-    finite = np.isfinite(numbers)
-    column = Column(name, first_row, numbers, kind, bool(finite.all()))
-    if not column.complete and (infinite := np.isinf(numbers)).any():
-        problem = "the number is infinite. Correct it, or clear the cell to leave the row out."
-        column.fault = int(infinite.argmax()), problem
-    return column
+def _is_plain_numeral(text: str) -> bool:
+    """As 12 and 1.50 are, but not 038.9, $5, 1E3 or a date."""
+    whole, _, fraction = text.removeprefix("-").replace(",", ".", 1).partition(".")
+    is_padded = len(whole) > 1 and whole.startswith("0")
+    return (whole + fraction).isdecimal() and not is_padded and len(whole) <= 15
 
 
-def from_series(name: str, series: "pd.Series[Any]") -> Column:
-    dtype = series.dtype
-    if dtype.kind == "M":
-        return from_numbers(name, 1, serials(series), "date")
-    if dtype.kind in "biuf" and not isinstance(dtype, pd.CategoricalDtype):
-        numbers = series.to_numpy(float, na_value=np.nan)
-        return from_numbers(name, 1, numbers, "boolean" if dtype.kind == "b" else "number")
-    if pd.api.types.is_object_dtype(dtype):
-        return from_cells(name, 1, series.to_numpy(), None)
-    codes, distinct = series.factorize()
-    column = _from_distinct(name, 1, np.full(len(codes), np.nan), codes, distinct.tolist(), None)
-    return replace(column, kind="category") if isinstance(dtype, pd.CategoricalDtype) else column
-
-
-def from_cells(name: str, first_row: int, cells: Array, mark: str | None) -> Column:
-    """`cells` is an array of objects. Python looks only at the distinct ones that are not plain."""
-    types = set(map(type, cells))
-    numbers = np.full(len(cells), np.nan)
-    if types <= _PLAIN_TYPES:
-        plain = np.ones(len(cells), bool)
-    elif types.isdisjoint(_PLAIN_TYPES):
-        plain = np.zeros(len(cells), bool)
-    else:
-        plain = np.fromiter(map(_PLAIN_TYPES.__contains__, map(type, cells)), bool, len(cells))
-    try:
-        rows = slice(None) if types <= _PLAIN_TYPES else plain  # a mask would copy the objects
-        numbers[rows] = cells[rows]
-        if int in types:
-            plain &= ~((numbers >= COM_ERRORS.start) & (numbers < COM_ERRORS.stop))
-        others = cells[~plain].tolist()
-        place = {cell: index for index, cell in enumerate(dict.fromkeys(others))}
-    except (TypeError, OverflowError):
-        raise LogRegError(f"{shorten(name)}: each cell must hold one number or text.") from None
-    kind = "boolean" if bool in types and types.isdisjoint({float, int}) else "number"
-    if not others:
-        return from_numbers(name, first_row, numbers, kind)
-    codes = np.full(len(cells), MISSING)
-    codes[~plain] = np.fromiter(map(place.__getitem__, others), np.intp, len(others))
-    return _from_distinct(name, first_row, numbers, codes, list(place), mark, kind)
-
-
-def _from_distinct(
-    name: str,
-    first_row: int,
-    numbers: Array,
-    codes: Array,
-    distinct: list[object],
-    mark: str | None,
-    kind: str = "number",
-) -> Column:
-    """`numbers` already holds the cells whose code is MISSING."""
-    values = np.full(len(distinct) + 1, np.nan)
-    text_codes = np.full(len(distinct) + 1, MISSING)
-    texts: list[str] = []
-    fault = None
-    for index, cell in enumerate(map(read_cell, distinct)):
-        if isinstance(cell, str):
-            text_codes[index] = len(texts)
-            texts.append(cell)
-        elif isinstance(cell, ErrorCell):
-            if not (fault or cell.is_missing):
-                problem = (
-                    f"the cell holds {cell.name}. Correct it, or clear it to leave the row out."
-                )
-                fault = int(np.argmax(codes == index)), problem
-        elif cell is not None:
-            values[index], kind = cell, kind_of(distinct[index])
-    plain = numbers[(codes < 0) & ~np.isnan(numbers)]
-    if kind == "date" and not (fault or could_be_serials(plain)):
-        row = int(np.argmax(~np.isnan(values[codes])))
-        fault = row, "the cell holds a date among numbers. Correct it, or clear it."
-    spelled = read_texts(texts, mark, plain) if texts else None
-    if spelled:
-        values[text_codes >= 0] = spelled.numbers
-        kind = kind if spelled.kind == "number" else spelled.kind
-    column = from_numbers(name, first_row, np.where(codes >= 0, values[codes], numbers), kind)
-    if fault:
-        column.fault, column.complete = fault, False
-    if spelled:
-        column.codes, column.texts, column.text_numbers = text_codes[codes], texts, spelled.numbers
-        if spelled.doubt:
-            row = int(np.argmax(column.codes == spelled.doubt[0]))
-            column.doubt, column.complete = (row, f"{column.shown(row)} {spelled.doubt[1]}"), False
-    return column
+def _by_number(labels: Sequence[Label]) -> dict[float, int]:
+    """A sheet may turn the code 038 into 38, which still tells the label if no other spells it."""
+    texts = list(map(label_text, labels))
+    spelled = read_texts(texts, None)
+    numbers = [] if spelled.doubt else spelled.numbers.tolist()
+    places = {number: index for index, number in enumerate(numbers)}
+    return {n: places[n] for n, count in Counter(numbers).items() if count == 1}

@@ -1,6 +1,6 @@
 """Makes any input two-dimensional, once, at the edge: as rows of cells, an array or a frame."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any, NamedTuple
@@ -9,12 +9,15 @@ import numpy as np
 import pandas as pd
 
 from xl_logreg.errors import LogRegError
+from xl_logreg.notes import Note
 from xl_logreg.table import Array
 from xl_logreg.table.labels import label_key
 from xl_logreg.table.read.cells import read_cell
+from xl_logreg.table.read.grid import Grid
+from xl_logreg.table.read.grid import Rows as Rows
+from xl_logreg.table.read.header import Top
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
-Rows = Sequence[Sequence[Any]]
 _ROW_TYPES = (tuple, list, np.ndarray, pd.Series, range)
 
 
@@ -24,6 +27,11 @@ class Cells:
 
     values: Any
     decimal_mark: str | None = None
+    missing_texts: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+    # For columns taken from a wider table: where that starts, and what it calls them.
+    top: Top | None = None
+    names: Sequence[str] = ()
 
 
 class Source(NamedTuple):
@@ -58,6 +66,8 @@ def as_source(value: object) -> Source:
         )
     if isinstance(value, Cells):
         return as_source(value.values)._replace(cells=value)
+    if isinstance(value, Grid):
+        return Source(value, len(value), value.width)
     if isinstance(value, tuple | list):
         return _from_sequence(value)
     if isinstance(value, Mapping):
@@ -68,12 +78,11 @@ def as_source(value: object) -> Source:
             raise LogRegError("The columns differ in length. Give each one a value for every row.")
         return as_source(pd.DataFrame(columns))
     if isinstance(value, pd.Series):
-        return as_source(value.to_frame())._replace(flat=True)
+        is_named = isinstance(value.name, str) or _is_large(value.name)
+        return as_source(value.to_frame(value.name if is_named else 0))._replace(flat=True)
     if isinstance(value, pd.DataFrame):
-        if has_default_names(value) and any(dtype.kind == "O" for dtype in value.dtypes):
-            categories = any(isinstance(dtype, pd.CategoricalDtype) for dtype in value.dtypes)
-            if not categories:  # read without a header, so there may be one among the cells
-                return _from_array(value.to_numpy(object))._replace(row_index=value.index)
+        if _may_hold_its_header(value):
+            return _from_array(value.to_numpy(object))._replace(row_index=value.index)
         return Source(value, *value.shape, row_index=value.index)
     if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         if hasattr(value, "columns"):  # another library's frame
@@ -82,8 +91,27 @@ def as_source(value: object) -> Source:
     return Source(((value,),), 1, 1)
 
 
-def has_default_names(frame: pd.DataFrame) -> bool:
-    return all(isinstance(name, int | np.integer) and name < 1900 for name in frame.columns)
+def _is_large(name: object) -> bool:
+    """Whether it is a number, such as a year, and hardly a column's position."""
+    return isinstance(name, int | float | np.number) and bool(name >= 100)
+
+
+def _may_hold_its_header(frame: pd.DataFrame) -> bool:
+    """Whether it was read without a header, and is all text, as a header would make it."""
+    return (
+        frame.columns.dtype.kind == "i"
+        and not _is_large(frame.columns.min())
+        and all(t.kind == "O" and not isinstance(t, pd.CategoricalDtype) for t in frame.dtypes)
+    )
+
+
+def within_sheet(name: str, rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+    """A file's rows, refused as soon as they pass a sheet's size."""
+    for number, row in enumerate(rows, 1):
+        if number > SHEET_ROWS or len(row) > SHEET_COLUMNS:
+            most = f"{SHEET_ROWS:,} rows" if number > SHEET_ROWS else f"{SHEET_COLUMNS:,} columns"
+            raise LogRegError(f"{name} has more than a sheet's {most}. Use fewer.")
+        yield row
 
 
 def as_cases(source: Source, names: Sequence[str]) -> Source:

@@ -4,22 +4,26 @@ One cell may be ambiguous ("1,234", "01/02/2024") where its neighbours are not.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from xl_logreg.errors import setting
 from xl_logreg.table import Array
 from xl_logreg.table.labels import NARROW
 
 EXCEL_EPOCH = datetime(1899, 12, 30)
-MISSING_WORDS = frozenset({"na", "n/a", "n.a.", "nan", "null"})
 TRUTH_WORDS = {"true": 1.0, "false": 0.0}
 UNSURE = "?"  # a decimal mark that cannot be assumed to be the point
 
-_PLAIN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_LONGEST_NUMBER = 100
+_DOTTED_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,%eE])")
+_HUNDREDS = re.compile(r"[-+]?[1-9]\d\d")
 _SIGNS = NARROW | str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019", "--   '")
 _CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|kr\.?|zł"
 _UNIT = re.compile(f"%|{_CURRENCY}")
@@ -62,18 +66,38 @@ def date_text(number: float) -> str:
 
 
 def looks_numeric(text: str) -> bool:
-    return text.casefold() in TRUTH_WORDS or not np.isnan(_amount(text) + _date(text)).all()
+    if text.casefold() in TRUTH_WORDS or _PLAIN.fullmatch(text):
+        return True
+    return not all(map(isnan, _amount(text) + _date(text)))
 
 
-def decimal_mark(texts: Iterable[str]) -> str | None:
+def is_short_date(text: str) -> bool:
+    """Whether it is three short numbers, as a code such as 10-20-10 is too."""
+    return re.fullmatch(r"\d\d?([-/. ])\d\d?\1\d\d?", text) is not None
+
+
+def decimal_mark(texts: Collection[str]) -> str | None:
     """The mark of most of the texts that can be read in one way only."""
-    return _vote(np.array([_amount(text) for text in texts]).reshape(-1, 2))
+    voted = _vote(np.array([_amount(text) for text in texts]).reshape(-1, 2))
+    return voted or (UNSURE if _may_part_thousands(texts) else None)
+
+
+def _may_part_thousands(texts: Collection[str]) -> bool:
+    """Whether 1.200 may be 1200: as a price, or beside 900, which was given no zeros."""
+    dotted = [text for text in texts if "." in text and _DOTTED_THOUSANDS.search(text)]
+    return any(re.search(_CURRENCY, text) for text in dotted) or (
+        any(text.endswith("0") for text in dotted) and any(map(_HUNDREDS.fullmatch, texts))
+    )
 
 
 def read_texts(texts: Sequence[str], mark: str | None, neighbours: Array = _NONE) -> Spelled:
     """`mark` is the decimal mark if a file settles it. `neighbours` are the real numbers."""
-    if mark in (None, ".") and all(map(_PLAIN.fullmatch, texts)):
-        return Spelled(np.array(texts, float))
+    if all(map(_PLAIN.fullmatch, texts)):
+        dotted = (text for text in texts if "." in text)
+        if mark is None:  # one decimal that cannot be thousands settles it
+            mark = None if all(map(_DOTTED_THOUSANDS.search, dotted)) else "."
+        if mark == "." or not any("." in text for text in texts):
+            return Spelled(np.array(texts, float))
     truths = np.array([TRUTH_WORDS.get(text.casefold(), np.nan) for text in texts])
     readings = [_read_amounts(texts, mark, neighbours), Spelled(truths, "boolean")]
     # A date among amounts is a slip, such as 1.5 turned into 1 May, and stays unread.
@@ -92,9 +116,11 @@ def _read_amounts(texts: Sequence[str], mark: str | None, neighbours: Array) -> 
     settled = mark if mark in (".", ",") else _vote(both)
     numbers = both[:, int(settled == ",")]
     if settled is None:
+        is_open = mark == UNSURE or _may_part_thousands(texts)
         for index in np.flatnonzero(np.abs(both[:, 0] - both[:, 1]) > 0).tolist():
-            if mark == UNSURE or "," in texts[index]:
-                remedy = "Give --decimal." if mark else "Store it as a number, not as text."
+            if is_open or "," in texts[index]:
+                marks = f"Add {setting('decimal', '.')} or {setting('decimal', ',')}."
+                remedy = marks if mark else "Store it as a number, not as text."
                 doubt = f"may be {both[index, 0]:g} or {both[index, 1]:g}. {remedy}"
                 return Spelled(numbers, doubt=(index, doubt))
     return Spelled(numbers, doubt=_mixed_units(texts, numbers, neighbours))
@@ -123,6 +149,8 @@ def _vote(both: Array) -> str | None:
 
 def _amount(text: str) -> tuple[float, float]:
     """The value with a decimal point, and with a decimal comma."""
+    if len(text) > _LONGEST_NUMBER:
+        return np.nan, np.nan
     match = _DRESSED.fullmatch(text if text.isascii() else text.translate(_SIGNS))
     if not match:
         return (0.0, 0.0) if _ACCOUNTING_ZERO.fullmatch(text) else (np.nan, np.nan)

@@ -12,11 +12,21 @@ import pandas as pd
 from xl_logreg.errors import LogRegError, counted
 from xl_logreg.notes import Note
 from xl_logreg.table import Array
-from xl_logreg.table.labels import Label, label_key, label_text, tidy
+from xl_logreg.table.labels import Label
 from xl_logreg.table.read.cells import COM_ERRORS, ErrorCell, is_blank, read_cell
-from xl_logreg.table.read.column import Column, from_cells, from_numbers, from_series, kind_of
-from xl_logreg.table.read.header import Top, find_top
-from xl_logreg.table.read.source import Rows, Source, has_default_names
+from xl_logreg.table.read.column import Column
+from xl_logreg.table.read.grid import Grid, Rows
+from xl_logreg.table.read.header import (
+    Predictors,
+    Top,
+    column_names,
+    find_top,
+    headings_of,
+    row_span,
+)
+from xl_logreg.table.read.missing import declared
+from xl_logreg.table.read.parsing import Context, from_cells, from_numbers, from_series, kind_of
+from xl_logreg.table.read.source import Cells, Source
 
 
 @dataclass
@@ -32,23 +42,22 @@ class Table:
     @property
     def starts_unnamed(self) -> bool:
         """Whether the header row leaves the first column blank, as over an exported index."""
-        rows, header = self.source.rows, self.top.header
-        if rows is None or header is None or self.columns[0].name != "x1":
-            return False
-        return all(read_cell(cell) != "x1" for cell in rows[header])
+        return self.named and not self.columns[0].has_header
 
     def blank_rows(self, candidates: Array) -> Array:
         """Which of these data rows are empty, as opposed to holding a missing value."""
         rows, start = self.source.rows, self.top.start
         if rows is None:
             return np.zeros(len(candidates), bool)
+        if isinstance(rows, Grid) and len(candidates):
+            return np.asarray(~rows.filled_rows()[start + candidates])
         return np.array([all(map(is_blank, rows[start + row])) for row in candidates], bool)
 
 
 def read_tables(
     sources: dict[str, Source],
     headers: bool | None,
-    predictors: Sequence[str] = (),
+    predictors: Predictors = (),
     missing_values: Sequence[Label] = (),
 ) -> dict[str, Table]:
     """Read x, and the columns beside it, with one decision on where the data start and end."""
@@ -68,21 +77,24 @@ def read_tables(
                 "Take both from one frame, or pass arrays."
             )
     parts = [source.rows for source in sources.values() if source.rows is not None]
+    cells = x.cells or Cells(None)
+    missing = declared(missing_values, cells.missing_texts)
     top, end = Top(None, 0), x.height
     if len(parts) == len(sources):
         end = max(map(_used_height, parts))
-        top = (
-            find_top([part[:end] for part in parts], headers, set(map(label_key, predictors)))
-            if end
-            else top
-        )
+        if end:
+            top = cells.top or find_top([p[:end] for p in parts], headers, predictors, missing)
         if end <= top.start + 1 and not predictors:
             raise LogRegError(
                 "The table has fewer than two rows of data. Select the cells that hold them."
             )
         end = max(end, top.start)
+    context = Context("x", top.start + 1, cells.decimal_mark, missing)
     return {
-        role: _read(role, source, top, end, len(predictors)) for role, source in sources.items()
+        role: _read(
+            source, top, end, context._replace(role=role), predictors if role == "x" else ()
+        )
+        for role, source in sources.items()
     }
 
 
@@ -90,11 +102,13 @@ def read_numbers(role: str, source: Source) -> Array:
     """Every cell as a number, with NaN for a missing one."""
     if isinstance(source.data, np.ndarray) or not source.height * source.width:
         return np.asarray(source.data, float).reshape(source.height, source.width)
-    columns = _read(role, source, Top(None, 0), source.height, 0).columns
+    columns = _read(source, Top(None, 0), source.height, Context(role), ()).columns
     return np.column_stack([column.as_numbers() for column in columns])
 
 
 def _used_height(rows: Rows) -> int:
+    if isinstance(rows, Grid) and all(map(is_blank, rows[-1])):
+        return int(np.flatnonzero(np.r_[True, rows.filled_rows()])[-1])
     end, blank = len(rows), None
     # Comparing with a row known to be blank is quick enough for a whole column of a sheet.
     while end and (_same(rows[end - 1], blank) or all(map(is_blank, rows[end - 1]))):
@@ -109,68 +123,76 @@ def _same(row: Sequence[Any], blank: Sequence[Any] | None) -> bool:
         return False
 
 
-def _read(role: str, source: Source, top: Top, end: int, expected_width: int) -> Table:
-    data, first_row = source.data, top.start + 1
+def _read(source: Source, top: Top, end: int, context: Context, predictors: Predictors) -> Table:
+    data, cells = source.data, source.cells or Cells(None)
     headings: list[object] = [None] * source.width
     matrix = None
     if isinstance(data, pd.DataFrame):
-        if not has_default_names(data):
-            headings = [
-                name if pd.api.types.is_scalar(name) else str(name) for name in data.columns
-            ]
-        dtypes = data.dtypes.tolist()
-        if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in dtypes):
-            columns, matrix = _numeric_columns(data.to_numpy(float), 1, ["number"] * source.width)
+        data, headings = _labelled(data, predictors)
+        if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in data.dtypes):
+            kinds = ["number"] * source.width
+            columns, matrix = _numeric_columns(data.to_numpy(float), kinds, context)
         else:
-            columns = [from_series(str(name), series) for name, series in data.items()]
+            columns = [from_series(series, context) for _, series in data.items()]
     elif isinstance(data, np.ndarray):
         kinds = ["boolean" if data.dtype == bool else "number"] * source.width
-        columns, matrix = _numeric_columns(data.astype(float, copy=False), 1, kinds)
+        columns, matrix = _numeric_columns(data.astype(float, copy=False), kinds, context)
     else:
-        headings = headings if top.header is None else list(data[top.header])
-        mark = source.cells.decimal_mark if source.cells else None
-        columns, matrix = _cell_columns(role, data[top.start : end], first_row, source.width, mark)
+        headings = headings_of(data, top)
+        columns, matrix = _cell_columns(data[top.start : end], source.width, context)
 
     named = not all(map(is_blank, headings))
-    if matrix is None and role == "x" and (named or source.width != expected_width):
-        kept = [j for j, c in enumerate(columns) if not (is_blank(headings[j]) and c.is_empty())]
-        columns, headings = [columns[j] for j in kept], [headings[j] for j in kept]
-    names = column_names(headings) if named else []
-    for position, (column, heading) in enumerate(zip(columns, headings, strict=True)):
-        column.name = names[position] if named else f"x{position + 1}" if role == "x" else role
+    for position, (column, heading) in enumerate(zip(columns, headings, strict=True), 1):
+        column.position, column.has_header = position, named and not is_blank(heading)
         if named and isinstance(cell := read_cell(heading), ErrorCell):
             column.fault = (top.header or 0) - top.start, f"the header is {cell.name}. Type a name."
             column.complete = False
-    return Table(source, top, end - top.start, columns, named, matrix)
+    if matrix is None and context.role == "x" and (named or source.width != len(predictors)):
+        columns = [column for column in columns if column.has_header or not column.is_empty()]
+    if cells.names:
+        names = [cells.names[column.position - 1] for column in columns]
+    elif named:
+        names = column_names([headings[column.position - 1] for column in columns])
+    else:
+        names = [f"x{j + 1}" if context.role == "x" else context.role for j in range(len(columns))]
+    for column, name in zip(columns, names, strict=True):
+        column.name = name
+    notes = [*cells.notes, *_header_notes(top)] if context.role == "x" else []
+    return Table(source, top, end - top.start, columns, named, matrix, notes)
 
 
-def column_names(headings: Sequence[object]) -> list[str]:
-    """A column without a header is named by its position, and a repeated header is numbered."""
-    names: dict[str, str] = {}
-    for position, heading in enumerate(map(read_cell, headings), 1):
-        unnamed = heading is None or isinstance(heading, ErrorCell)
-        name = plain = f"x{position}" if unnamed else tidy(label_text(heading))  # type: ignore[arg-type]
-        copy = 1
-        while label_key(name) in names:
-            copy += 1
-            name = tidy(f"{plain} ({copy})")
-        names[label_key(name)] = name
-    return list(names.values())
+def _header_notes(top: Top) -> list[Note]:
+    if top.header is None or top.start == top.header + 1:
+        return []
+    return [Note("layout", f"{row_span(top.header + 1, top.start)} read as part of the header")]
+
+
+def _labelled(frame: pd.DataFrame, predictors: Predictors) -> tuple[pd.DataFrame, list[object]]:
+    """The labels 0, 1, 2 are pandas' own and name nothing, unless a model has them as names."""
+    labels = frame.columns.tolist()
+    is_numbered = frame.columns.dtype.kind == "i" and sorted(labels) == list(range(len(labels)))
+    if is_numbered and predictors and not set(predictors) <= set(map(str, labels)):
+        return frame.sort_index(axis=1), [None] * len(labels)
+    if is_numbered and not predictors and labels == sorted(labels):
+        return frame, [None] * len(labels)
+    return frame, [label if pd.api.types.is_scalar(label) else str(label) for label in labels]
 
 
 def _numeric_columns(
-    matrix: Array, first_row: int, kinds: list[str]
+    matrix: Array, kinds: list[str], context: Context
 ) -> tuple[list[Column], Array | None]:
     pairs = zip(matrix.T, kinds, strict=True)
     # One pass proves every number finite; only a doubtful matrix is examined by column.
-    if np.add.reduce(matrix, axis=None) * 0 == 0:
-        return [Column("", first_row, numbers, kind, True) for numbers, kind in pairs], matrix
-    return [from_numbers("", first_row, numbers, kind) for numbers, kind in pairs], None
+    if not context.missing.numbers and np.add.reduce(matrix, axis=None) * 0 == 0:
+        return [Column("", context.first_row, own, kind, True) for own, kind in pairs], matrix
+    return [from_numbers(numbers, kind, context) for numbers, kind in pairs], None
 
 
-def _cell_columns(
-    role: str, rows: Rows, first_row: int, width: int, mark: str | None
-) -> tuple[list[Column], Array | None]:
+def _cell_columns(rows: Rows, width: int, context: Context) -> tuple[list[Column], Array | None]:
+    if isinstance(rows, Grid):
+        if (numbers := rows.numbers()) is not None:
+            return _numeric_columns(numbers, ["number"] * width, context)
+        return [from_cells(rows.column(place), context) for place in range(width)], None
     try:
         # Packing is the quickest way from rows to an array, and refuses text and blanks.
         packed = b"".join(starmap(struct.Struct(f"{width}d").pack, rows))
@@ -180,6 +202,6 @@ def _cell_columns(
         packed = b""  # these packed as nanoseconds
     matrix = np.frombuffer(packed).reshape(-1, width)
     if packed and not ((matrix >= COM_ERRORS.start) & (matrix < COM_ERRORS.stop)).any():
-        return _numeric_columns(matrix, first_row, [kind_of(cell) for cell in rows[0]])
+        return _numeric_columns(matrix, [kind_of(cell) for cell in rows[0]], context)
     cells = np.fromiter(chain.from_iterable(rows), object, len(rows) * width).reshape(-1, width)
-    return [from_cells(role, first_row, column, mark) for column in cells.T], None
+    return [from_cells(column, context) for column in cells.T], None

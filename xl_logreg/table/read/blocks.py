@@ -1,0 +1,133 @@
+"""Finds the table among a file's other cells, such as a Solver model's beside or below it."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+from xlsxwriter.utility import xl_col_to_name
+
+from xl_logreg.notes import Note
+from xl_logreg.table import Array
+from xl_logreg.table.read.grid import Grid
+from xl_logreg.table.read.header import likeliest_header, row_span
+from xl_logreg.table.read.profile import Kind, Profile, Row, examined, profile_of
+
+
+class Found(NamedTuple):
+    table: Grid  # its rows keep their numbers
+    columns: range
+    notes: tuple[Note, ...]
+
+
+def table_among(grid: Grid) -> Found:
+    """Blank rows and columns part the cells into blocks, and the largest is in the table.
+
+    So is each block that is shaped like it. The others are passed over.
+    """
+    longest = _longest(_runs(grid.filled_rows()))
+    part = grid[longest.start : longest.stop]
+    counts = np.array([np.count_nonzero(part.filled(place)) for place in range(grid.width)])
+    blocks = _runs(counts > 0)
+    main = max(blocks, key=lambda block: counts[block].sum())
+    own = grid.take(main)
+    rows = _table_rows(own)
+    apart = [b for b in blocks if b != main and not _is_shaped_alike(grid.take(b), own, rows)]
+    left = max((block.stop for block in apart if block.start < main.start), default=0)
+    right = min((block.start for block in apart if block.start > main.start), default=grid.width)
+    sides = range(blocks[0].start, left), range(right, blocks[-1].stop)
+    passed = [_column_span(side) for side in sides if side]
+    if (kept := range(left, right)) != main:
+        rows = _table_rows(own := grid.take(kept))
+    filled = np.flatnonzero(own.filled_rows())
+    for outside in (filled[filled < rows.start], filled[filled >= rows.stop]):
+        passed += [row_span(outside[0], outside[-1] + 1)] if len(outside) else []
+    note = Note("layout", f"passed over as outside the table: {', '.join(passed)}")
+    return Found(own[: rows.stop].from_row(rows.start), kept, (note,) if passed else ())
+
+
+def _runs(filled: Array) -> list[range]:
+    edges = np.flatnonzero(np.diff(np.r_[False, filled, False])).reshape(-1, 2)
+    return [range(start, stop) for start, stop in edges.tolist()]
+
+
+def _longest(runs: list[range]) -> range:
+    return max(reversed(runs), key=len)
+
+
+def _column_span(columns: range) -> str:
+    first, last = xl_col_to_name(columns[0]), xl_col_to_name(columns[-1])
+    return f"column {first}" if first == last else f"columns {first} to {last}"
+
+
+def _table_rows(grid: Grid) -> range:
+    runs = _runs(grid.filled_rows())
+    longest = _longest(runs)
+    profile = profile_of([grid[longest.start : longest.stop]])
+    header = likeliest_header(profile)
+    start = longest.start if _starts_afresh(grid[: longest.start], profile, header) else 0
+    names = likeliest_header(profile_of([grid[start:]]))
+    while runs[-1] != longest and _is_unlike(grid[runs[-1].start : runs[-1].stop], profile, names):
+        runs.pop()
+    stop = runs[-1].stop
+    while stop > longest.start + 2 and _is_footnote(grid[stop - 1 : stop], profile):
+        stop -= 1
+    return range(start, stop)
+
+
+def _is_header(row: Row, profile: Profile) -> bool:
+    words = row.places(Kind.TEXT, profile.used)
+    return len(words) > 1 and set(words) >= set(profile.numeric) and Kind.NUMBER not in row.kinds
+
+
+def _starts_afresh(above: Grid, profile: Profile, header: Row) -> bool:
+    """Whether the longest block has a header of its own, below figures that have another."""
+    if not (profile.numeric and _is_header(header, profile)):
+        return False
+    rows = examined([above])
+    is_repeated = any(row.cells == header.cells for row in rows)
+    return any(map(profile.is_plain_data, rows)) and not is_repeated
+
+
+def _is_unlike(block: Grid, profile: Profile, names: Row) -> bool:
+    """Whether a block below has another header, labels for numbers, or cells that are amiss."""
+    rows = examined([block])
+    if profile.numeric and _is_header(rows[0], profile):
+        return rows[0].cells != names.cells
+    if len(rows) > 1 and any(all(r.kinds[j] is Kind.TEXT for r in rows) for j in profile.numeric):
+        return True
+    amiss = 0
+    for place in profile.used:
+        own = Counter(row.key(place) for row in rows)
+        for row in rows:
+            key, kind = row.key(place), row.kinds[place]
+            is_new = own[key] == 1 and not profile.counts[place][key]
+            amiss += (
+                kind is Kind.BLANK
+                or (kind is Kind.TEXT and place in profile.numeric)
+                or (is_new and profile.is_repetitive(place))
+            )
+    has_words = any(Kind.TEXT in row.kinds for row in rows)
+    is_sparse = all(map(profile.is_sparse, rows)) and len(profile.used) > 2
+    return 2 * amiss > len(rows) * len(profile.used) and (has_words or is_sparse)
+
+
+def _is_footnote(last: Grid, profile: Profile) -> bool:
+    """A lone text where the table has numbers."""
+    return len(profile.used) > 1 and any(
+        row.kinds.count(Kind.BLANK) == len(row.kinds) - 1 and row.places(Kind.TEXT, profile.numeric)
+        for row in examined([last])
+    )
+
+
+def _is_shaped_alike(block: Grid, table: Grid, rows: range) -> bool:
+    """Whether a block beside the table is named on the same row, and runs down with it."""
+    top = rows.start + likeliest_header(profile_of([table[rows.start :]])).position
+    first, *below = examined([block[top:]]) or [Row(-1, (), [])]
+    if first.position or Kind.BLANK in first.kinds:
+        return False
+    own = np.flatnonzero(block[top : rows.stop].filled_rows())
+    height = rows.stop - top
+    if own[-1] + 1 == height and not block[rows.stop : rows.stop + 1].filled_rows().any():
+        return True
+    labels = {row.key(0) for row in below if row.kinds[0] is Kind.TEXT}
+    return 2 * (own[-1] + 1) > height and len(labels) < len(below)

@@ -1,0 +1,41 @@
+"""The texts and numbers that stand for a missing value."""
+
+from collections.abc import Sequence
+from string import ascii_lowercase
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_logreg.table.labels import Label, trim
+from xl_logreg.table.read.spelling import read_texts
+
+# From UCI's and Weka's files, SAS and Stata. These are missing wherever they stand.
+MISSING_CODES = frozenset({"?", ".", *(f".{letter}" for letter in ascii_lowercase)})
+# These are missing among numbers. Among text, NA may be North America.
+MISSING_WORDS = frozenset({"na", "n/a", "n.a.", "nan", "null"})
+GAPS = MISSING_CODES | MISSING_WORDS
+
+
+class Declared(NamedTuple):
+    """What the user or the file adds to those. Such cells are read as blank."""
+
+    texts: frozenset[str] = frozenset()  # one in lower case stands for any case
+    numbers: tuple[float, ...] = ()
+
+    def holds(self, text: str) -> bool:
+        return text in self.texts or text.casefold() in self.texts
+
+
+def declared(missing_values: Sequence[Label], exactly: Sequence[str] = ()) -> Declared:
+    """Each value may be a list, such as "999; -1; -"."""
+    texts, numbers = set(exactly), []
+    for value in missing_values:
+        if not isinstance(value, str):
+            numbers.append(float(value))
+            continue
+        for text in filter(None, map(trim, [value, *value.split(";")])):
+            texts.add(text.casefold())
+            spelled = read_texts([text], None)
+            if not (spelled.doubt or np.isnan(spelled.numbers[0])) and any(map(str.isdigit, text)):
+                numbers.append(float(spelled.numbers[0]))
+    return Declared(frozenset(texts), tuple(numbers))

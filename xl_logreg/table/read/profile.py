@@ -1,0 +1,112 @@
+"""The first rows of a table, and what kind of cell each of its columns holds."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+from xl_logreg.table.labels import label_key
+from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
+from xl_logreg.table.read.grid import Grid, Rows
+from xl_logreg.table.read.missing import GAPS, Declared
+from xl_logreg.table.read.spelling import looks_numeric
+
+ROWS_EXAMINED = 60
+_FEWEST_TO_RECUR = 6
+
+
+class Kind(Enum):
+    BLANK = "blank"
+    GAP = "gap"  # a missing value or an error: filled, but neither a name nor a number
+    NUMBER = "number"
+    TEXT = "text"
+
+
+class Row(NamedTuple):
+    position: int
+    cells: Sequence[Any]
+    kinds: list[Kind]
+
+    def places(self, kind: Kind, among: Collection[int]) -> list[int]:
+        return [place for place in among if self.kinds[place] is kind]
+
+    def key(self, place: int) -> str:
+        cell = read_cell(self.cells[place])
+        return "" if cell is None or isinstance(cell, ErrorCell) else label_key(cell)
+
+
+@dataclass(frozen=True)
+class Profile:
+    parts: Sequence[Rows]  # side by side
+    rows: list[Row]  # the first that are not blank
+    used: list[int]
+    numeric: list[int]
+
+    def is_sparse(self, row: Row) -> bool:
+        return 2 * len(row.places(Kind.BLANK, self.used)) >= len(self.used)
+
+    def is_plain_data(self, row: Row) -> bool:
+        """Whether it has numbers, and no words, where the table has numbers."""
+        return (
+            bool(row.places(Kind.NUMBER, self.numeric))
+            and not row.places(Kind.TEXT, self.numeric)
+            and not self.is_sparse(row)
+        )
+
+    @cached_property
+    def counts(self) -> dict[int, Counter[str]]:
+        """How often each value occurs in each column, among the rows examined."""
+        return {place: Counter(row.key(place) for row in self.rows) for place in self.used}
+
+    def is_repetitive(self, place: int) -> bool:
+        """Whether a column holds a few values again and again, as a category does."""
+        counts = [count for key, count in self.counts[place].items() if key]
+        recurring = sum(count for count in counts if count > 1)
+        return recurring >= max(_FEWEST_TO_RECUR, 2 * counts.count(1))
+
+    def recurs_nearby(self, row: Row, place: int) -> bool:
+        return self.counts[place][row.key(place)] > 1
+
+    def recurs(self, row: Row, place: int) -> bool:
+        """Whether a text comes again anywhere in its column."""
+        if self.recurs_nearby(row, place):
+            return True
+        key = row.key(place)
+        for part in self.parts:
+            if place < len(part[0]):
+                break
+            place -= len(part[0])
+        below = part[self.rows[-1].position + 1 :]
+        cells = below.column(place) if isinstance(below, Grid) else (own[place] for own in below)
+        return key in map(label_key, {cell for cell in cells if isinstance(cell, str)})
+
+
+def profile_of(parts: Sequence[Rows], missing: Declared = Declared()) -> Profile:  # noqa: B008
+    rows = examined(parts, missing)
+    # The lower half is data, whatever titles and names are above it.
+    columns = list(map(Counter, zip(*(row.kinds for row in rows[len(rows) // 2 :]), strict=True)))
+    used = [j for j, kinds in enumerate(columns) if kinds[Kind.BLANK] < kinds.total()]
+    numeric = [j for j in used if columns[j][Kind.NUMBER] >= max(columns[j][Kind.TEXT], 1)]
+    return Profile(parts, rows, used, numeric)
+
+
+def examined(parts: Sequence[Rows], missing: Declared = Declared()) -> list[Row]:  # noqa: B008
+    joined = ([cell for piece in pieces for cell in piece] for pieces in zip(*parts, strict=True))
+    filled = ((at, row) for at, row in enumerate(joined) if not all(map(is_blank, row)))
+    return [
+        Row(at, row, [_kind(cell, missing) for cell in row])
+        for at, row in islice(filled, ROWS_EXAMINED)
+    ]
+
+
+def _kind(cell: object, missing: Declared) -> Kind:
+    value = read_cell(cell)
+    if not isinstance(value, str):
+        is_error = isinstance(value, ErrorCell)
+        return Kind.BLANK if value is None else Kind.GAP if is_error else Kind.NUMBER
+    if looks_numeric(value):
+        return Kind.NUMBER
+    return Kind.GAP if value.casefold() in GAPS or missing.holds(value) else Kind.TEXT
