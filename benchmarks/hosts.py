@@ -1,9 +1,12 @@
 """Times calls through the hosts, with the tests' clients.
 
-python -m benchmarks.hosts calc          needs LibreOffice
-python -m benchmarks.hosts com FOLDER    needs a folder made by .ci/wine, or Windows
+python -m benchmarks.hosts calc                needs LibreOffice
+python -m benchmarks.hosts com FOLDER [OLD]    needs a folder made by .ci/wine, or Windows
+
+OLD is a checkout of version 0.1.0, to compare with. The time that VBA takes is in neither figure.
 """
 
+import os
 import sys
 import tempfile
 import time
@@ -12,28 +15,50 @@ from pathlib import Path
 
 from benchmarks.common import as_cells, awkward_table, seconds
 from xl_logreg import udfs
+from xl_logreg.excel import setting
 
 SIZES = 10_000, 100_000
 
 
-def com():
-    from tests.support.com import Server, as_range
+def com(first_release=None):
+    """`first_release` is a checkout of version 0.1.0, which is called as its own VBA calls it."""
+    from tests.support.excel import first_release as old
+    from tests.support.excel.com import Machine, in_bulk
+    from tests.support.excel.ranges import as_range
+    from tests.support.excel.vba import Excel
 
-    server = Server()
-    x, y = map(as_cells, awkward_table(1000, 2, 0))
-    block, row = udfs.LOGREG_FIT(x, y), x[1:2]
-    ours = seconds(partial(server.call, "LOGREG_PROB", block, row), 3)
-    stock = seconds(partial(server.call_stock, "LOGREG_PROB", as_range(block), as_range(row)), 3)
-    print(
-        f"One row: {1000 * ours:.2f} ms our way, {1000 * stock:.1f} ms stock, {stock / ours:.0f}x"
-    )
-    for rows in SIZES:
-        x, y = map(as_cells, awkward_table(rows, 10, 0))
-        block = server.call("LOGREG_FIT", x, y)
-        fit = server.elapsed
-        server.call("LOGREG_PROB", block, x)
-        print(f"{rows:,} x 10: FIT {1000 * fit:,.0f} ms, PROB {1000 * server.elapsed:,.0f} ms")
-    server.close()
+    machine = Machine()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as os.environ["USERPROFILE"]:
+        setting.write()
+        Excel(machine=machine).run("Result = LOGREG_SIGMOID(0)")
+        server = machine.reply
+        ways = {"now": (server, in_bulk)}
+        if first_release:
+            ways["0.1.0"] = old.server(machine, Path(first_release).resolve()), tuple
+        x, y = map(as_cells, awkward_table(1000, 2, 0))
+        block, row = udfs.LOGREG_FIT(x, y), x[1:2]
+        ours = seconds(partial(server.call, "LOGREG_PROB", block, row), 3)
+        stock = seconds(partial(server.call_stock, "LOGREG_PROB", *map(as_range, (block, row))), 3)
+        print(f"One row: {1000 * ours:.2f} ms our way, {1000 * stock:.1f} ms xlwings' stock way")
+        for rows in SIZES:
+            _side_by_side(ways, rows)
+        machine.close()
+
+
+def _side_by_side(ways, rows):
+    x, y = map(as_cells, awkward_table(rows, 10, rows))
+    times = {way: ([], []) for way in ways}
+    for _ in range(3):
+        for way, (server, pack) in ways.items():
+            block = server.call("LOGREG_FIT", packed := pack(x), pack(y))
+            times[way][0].append(server.elapsed)
+            assert len(server.call("LOGREG_PROB", block, packed)) == rows + 1
+            times[way][1].append(server.elapsed)
+    for name, (now, *before) in zip(
+        ("FIT", "PROB"), zip(*times.values(), strict=True), strict=True
+    ):
+        then = [f", 0.1.0 {1000 * min(t):,.0f} ms, {min(t) / min(now):.1f}x" for t in before]
+        print(f"{rows:,} x 10, {name}: {1000 * min(now):,.0f} ms{''.join(then)}")
 
 
 def calc():
@@ -65,9 +90,9 @@ if __name__ == "__main__":
     if sys.argv[1] == "calc":
         calc()
     elif sys.platform == "win32":
-        com()
+        com(*sys.argv[3:])
     else:
-        from tests.support.wine import windows_python
+        from tests.support.excel.wine import windows_python
 
-        result = windows_python(sys.argv[2], "-m", __spec__.name, "com", cwd=Path.cwd())
+        result = windows_python(sys.argv[2], "-m", __spec__.name, *sys.argv[1:], cwd=Path.cwd())
         print(result.stdout + result.stderr)

@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -17,6 +18,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_profile(tmp_path_factory):
+    """On Windows and a Mac, building a workbook may write Excel's setting in the user's profile."""
+    with pytest.MonkeyPatch.context() as patch:
+        if variable := {"win32": "USERPROFILE", "darwin": "HOME"}.get(sys.platform):
+            patch.setenv(variable, str(tmp_path_factory.mktemp("profile")))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -3,17 +3,12 @@ Attribute VB_Name = "LogRegBridge"
 Option Explicit
 Option Private Module
 
-' Ranges at least this tall lose their unused rows.
+' Ranges at least this tall lose their empty last rows.
 Private Const TALL As Long = 65536
-' Once Python has failed to start, the other formulas of that recalculation do not try again.
-Private Const QUIET_SECONDS As Double = 5
+' Ranges at least this tall go as an array of numbers, which COM carries several times faster.
+Private Const BULKY As Long = 500
 
-Public LogRegConnecting As Boolean
-' Part of Python's command line, so that a new server never has a dead one's identity.
-Public LogRegAttempt As Long
-Private server As Object
-Private lastFailure As String
-Private failedAt As Date
+Private python As New LogRegPython
 
 Public Function LogRegCall(ByVal functionName As String, ByVal arguments As Variant, ByVal options As Variant) As Variant
 #If Mac Then
@@ -21,63 +16,18 @@ Public Function LogRegCall(ByVal functionName As String, ByVal arguments As Vari
 #Else
     Dim values As Variant
     Dim result As Variant
-    Dim answered As Boolean
     On Error GoTo failed
     values = Packed(arguments, options)
-    ' A server that we kept may have died since, so a new one gets a second try.
-    If Not server Is Nothing Then answered = Asked(functionName, values, result)
-    If Not answered And Abs(Now - failedAt) * 86400 >= QUIET_SECONDS Then
-        If Connected() Then answered = Asked(functionName, values, result)
-        If Not answered Then failedAt = Now
-    End If
-    If answered Then
+    result = python.Answer(functionName, values)
+    If python.Problem = "" Then
         LogRegCall = WithRealErrors(result)
     Else
-        LogRegCall = Failure("Python did not answer. Run xl-logreg doctor in a terminal. " & lastFailure)
+        LogRegCall = Failure(python.Problem & ", then press Ctrl+Alt+F9.")
     End If
     Exit Function
 failed:
     LogRegCall = Failure(Err.Description)
 #End If
-End Function
-
-Private Function Connected() As Boolean
-    On Error GoTo failed
-    LogRegConnecting = True
-    Set server = XLPy()
-    LogRegConnecting = False
-    Connected = True
-    Exit Function
-failed:
-    LogRegConnecting = False
-    lastFailure = LastLine(Err.Description)
-End Function
-
-Private Function Asked(ByVal functionName As String, ByRef values As Variant, ByRef result As Variant) As Boolean
-    On Error GoTo failed
-    result = server.CallUDF("xl_logreg.udfs", functionName, values)
-    Asked = True
-    Exit Function
-failed:
-    lastFailure = LastLine(Err.Description)
-    Disconnect
-End Function
-
-Private Sub Disconnect()
-    On Error Resume Next
-    Set server = Nothing
-    LogRegConnecting = True
-    KillPy
-    LogRegConnecting = False
-    LogRegAttempt = LogRegAttempt + 1
-End Sub
-
-' The last line of a traceback names the cause.
-Private Function LastLine(ByVal text As String) As String
-    Dim part As Variant
-    For Each part In Split(Replace(text, vbCr, ""), vbLf)
-        If Trim$(part) <> "" Then LastLine = Trim$(part)
-    Next part
 End Function
 
 Private Function Failure(ByVal message As String) As Variant
@@ -105,17 +55,15 @@ End Function
 ' Every tall range loses the same number of rows, so equal heights stay equal and no others become so.
 Private Function UnusedRows(ByRef items As Variant, ByVal fewest As Long) As Long
     Dim area As Range
-    Dim used As Range
     Dim spare As Long
     Dim i As Long
     For i = 0 To UBound(items)
         If TypeName(items(i)) = "Range" Then
             Set area = items(i)
+            ' Value2 would give the first area alone, without a word.
+            If area.Areas.Count > 1 Then Err.Raise 5, , "A range has several separate parts. Select one block, and pick from it with the option ""columns""."
             If area.Rows.Count >= TALL Then
-                Set used = area.Worksheet.UsedRange
-                spare = area.Row + area.Rows.Count - used.Row - used.Rows.Count
-                If spare > area.Rows.Count - 1 Then spare = area.Rows.Count - 1
-                If spare < 0 Then spare = 0
+                spare = area.Rows.Count - FilledHeight(area)
                 If spare < fewest Then fewest = spare
             End If
         End If
@@ -123,17 +71,64 @@ Private Function UnusedRows(ByRef items As Variant, ByVal fewest As Long) As Lon
     UnusedRows = fewest
 End Function
 
+' By halving. The sheet's used range would not do: a result beside the data makes it grow.
+Private Function FilledHeight(ByVal area As Range) As Long
+    Dim low As Long
+    Dim high As Long
+    Dim middle As Long
+    low = 1
+    high = area.Rows.Count
+    Do While low < high
+        middle = (low + high) \ 2
+        If Application.WorksheetFunction.CountA(area.Resize(high - middle).Offset(middle)) = 0 Then
+            high = middle
+        Else
+            low = middle + 1
+        End If
+    Loop
+    FilledHeight = high
+End Function
+
 Private Function ValueOf(ByRef item As Variant, ByVal unused As Long) As Variant
     Dim area As Range
     If TypeName(item) = "Range" Then
         Set area = item
-        ' Value2 would give the first area alone, without a word.
-        If area.Areas.Count > 1 Then Err.Raise 5, , "A range has several separate parts. Select one block, and pick from it with the option ""columns""."
         If area.Rows.Count >= TALL Then Set area = area.Resize(area.Rows.Count - unused)
-        ValueOf = area.Value2
+        If area.Rows.Count >= BULKY Then ValueOf = InBulk(area.Value2) Else ValueOf = area.Value2
     Else
         ValueOf = item
     End If
+End Function
+
+' The numbers, column after column, then the other cells and their places. The first entry of
+' those two lists is unused, so that neither is empty. xl_logreg.excel.bulk reads this.
+Private Function InBulk(ByRef block As Variant) As Variant
+    Dim numbers() As Double
+    Dim places() As Long
+    Dim others() As Variant
+    Dim cell As Variant
+    Dim place As Long
+    Dim count As Long
+    ReDim numbers(0 To UBound(block, 1) * UBound(block, 2) - 1)
+    ReDim places(0 To 63)
+    ReDim others(0 To 63)
+    For Each cell In block
+        If VarType(cell) = vbDouble Then
+            numbers(place) = cell
+        Else
+            count = count + 1
+            If count > UBound(places) Then
+                ReDim Preserve places(0 To 2 * count)
+                ReDim Preserve others(0 To 2 * count)
+            End If
+            places(count) = place
+            others(count) = cell
+        End If
+        place = place + 1
+    Next cell
+    ReDim Preserve places(0 To count)
+    ReDim Preserve others(0 To count)
+    InBulk = Array("bulk", UBound(block, 1), numbers, places, others)
 End Function
 
 ' Python cannot return an Excel error, so it sends the error's text.

@@ -1,8 +1,9 @@
 Option Explicit
 
-' Puts the help into the function wizard. The formulas work without it, so a failure is ignored.
+' The formulas work without any of this, so a failure is ignored.
 Private Sub Workbook_Open()
     Dim wasSaved As Boolean
+    Dim sheet As Worksheet
     wasSaved = Me.Saved
     On Error Resume Next
     LogRegDescribeFunctions
@@ -12,5 +13,17 @@ Private Sub Workbook_Open()
         LogRegDescribeFunctions
         Me.IsAddin = True
     End If
+    ' While macros were off, the formulas became #NAME?, and enabling them need not recalculate.
+    For Each sheet In Me.Worksheets
+        If HasErrors(sheet) Then
+            sheet.EnableCalculation = False
+            sheet.EnableCalculation = True
+        End If
+    Next sheet
     Me.Saved = wasSaved
 End Sub
+
+Private Function HasErrors(ByVal sheet As Worksheet) As Boolean
+    On Error Resume Next
+    HasErrors = sheet.UsedRange.SpecialCells(xlCellTypeFormulas, xlErrors).Count > 0
+End Function

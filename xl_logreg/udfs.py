@@ -1,4 +1,4 @@
-"""xlwings' entry point for formulas. Stored workbooks call this module by name.
+"""The entry point for Excel's formulas, through xlwings. Stored workbooks call it by name.
 
 Each LOGREG_ function takes what COM delivers and returns a list of rows. Errors leave as the
 texts "#VALUE!" and "#N/A", which the VBA wrapper turns into real ones.
@@ -10,13 +10,15 @@ from typing import Any
 
 import xlwings as xw
 
+from xl_logreg.excel.bulk import unpacked
 from xl_logreg.sheet.call import call
 from xl_logreg.sheet.catalogue import CATEGORY, FUNCTIONS, Function
 
 
 def _expose(function: Function) -> Callable[..., Any]:
     def udf(*values: Any) -> Any:
-        return call(function.name, values)
+        data = [i for i, name in enumerate(function.arguments) if name in ("x", "y", "z")]
+        return call(function.name, [unpacked(value, i in data) for i, value in enumerate(values)])
 
     udf.__name__ = udf.__qualname__ = function.name
     udf.__doc__ = function.help

@@ -1,12 +1,9 @@
-from types import SimpleNamespace
-
 import openpyxl
 import pytest
-import xlwings as xw
 from openpyxl.workbook.defined_name import DefinedName
 
 from tests.support.cells import BASE, X, Y, close
-from tests.support.fake_xlwings import Book
+from tests.support.excel.sheets import Picture
 from xl_logreg import macros
 from xl_logreg.books import actions
 from xl_logreg.sheet.selection import PICTURE
@@ -26,17 +23,6 @@ def drawn(monkeypatch):
 
 
 @pytest.fixture
-def caller(monkeypatch):
-    def become(*arguments):
-        book = Book(*arguments)
-        monkeypatch.setattr(xw.Book, "caller", lambda: book)
-        monkeypatch.setattr(macros, "sys", SimpleNamespace(platform="win32"))
-        return book
-
-    return become
-
-
-@pytest.fixture
 def built(sample_workbook):
     return openpyxl.load_workbook(sample_workbook, data_only=True)
 
@@ -51,39 +37,43 @@ def own():
     return source
 
 
-def test_a_second_press_replaces_the_picture_in_place_and_touches_no_other(built, caller, drawn):
-    book = caller(built)
-    placed = book.sheets.active.pictures._placed
-    placed |= {PICTURE: (b"old", {"left": 7}), "Logo": (b"logo", {})}
+def test_a_second_press_replaces_the_picture_in_place_and_touches_no_other(built, running, drawn):
+    excel = running(built)
+    placed = excel.pictures_on(built.active)
+    placed += [logo := Picture(b"logo", 1, 1, 9, 9, "Logo"), Picture(b"old", 7, 8, 90, 60, PICTURE)]
     macros.draw_chart()
-    first = placed[PICTURE][0]
+    first = placed[1].content
     built.active["B24"], built.active["B11"] = 0.2, 0.3
     macros.draw_chart()
-    assert book.app._alerts == []
-    assert first.startswith(b"\x89PNG") and placed[PICTURE][0] != first
-    assert (placed[PICTURE][1], placed["Logo"], len(placed)) == ({"left": 7}, (b"logo", {}), 2)
+    assert excel.alerts == []
+    assert first.startswith(b"\x89PNG") and placed[1].content != first
+    kept, new = placed
+    assert (kept, new.name, new.left, new.top, new.width) == (logo, PICTURE, 7, 8, 90)
     assert (drawn[1][0][1], drawn[1][1]) == (0.2, 0.3)
 
 
-def test_where_formulas_cannot_compute_it_fits_the_data(built, caller, drawn):
+def test_where_formulas_cannot_compute_it_fits_the_data(built, running, drawn):
     expected = [cell.value for (cell,) in built.active["B23:B25"]]
     built.active["A22"], built.active["B22"] = (
         "#VALUE!",
         "Excel for Mac cannot run Python formulas.",
     )
-    caller(built)
+    running(built)
     macros.draw_chart()
     assert drawn[0][0] == close(expected)
 
 
-def test_a_failure_is_a_short_message(built, caller):
+def test_a_failure_is_a_short_message(built, running):
     built.active["F5"] = "oops"
-    book = caller(built)
+    excel = running(built)
     macros.draw_chart()
-    assert book.app._alerts == [
-        'Exam 1, row 5: "oops" is not a number. Correct it, or clear the cell to leave the row out.'
-    ]
-    assert book.sheets.active.pictures._placed == {}
+    (alert,) = excel.alerts
+    assert alert.startswith('Exam 1, row 5: "oops" is not a number. Correct it')
+    assert (excel.statuses[0], excel.statuses[-1]) == (
+        "Logistic regression. Reading the cells",
+        False,
+    )
+    assert excel.pictures == {}
 
 
 @pytest.mark.parametrize(
@@ -102,37 +92,44 @@ def test_a_failure_is_a_short_message(built, caller):
     ],
 )
 def test_the_ribbon_finds_the_table_or_the_formula(
-    own, caller, drawn, selected, formula, threshold
+    own, running, drawn, selected, formula, threshold
 ):
     own.active["E1"] = formula
-    book = caller(own)
-    book.app.selection = book.sheets.active.range(selected)
-    macros.ribbon_chart()
-    assert book.app._alerts == []
+    excel = running(own, selected=selected)
+    macros.draw_chart()
+    assert excel.alerts == []
     assert drawn == [(close(BASE), threshold)]
-    assert book.sheets.active.pictures._placed[PICTURE][1]["left"] > 96
+    assert excel.pictures["Sheet"][0].left > 96
 
 
 @pytest.mark.parametrize("argument", ["SORT(A1:A9)", "A1:A9*2"])
-def test_an_expression_is_not_evaluated(own, caller, argument):
+def test_an_expression_is_not_evaluated(own, running, argument):
     own.active["E1"] = f"=LOGREG_FIT({argument}, B1:B9)"
-    book = caller(own)
-    book.app.selection = book.sheets.active.range("E1")
-    macros.ribbon_chart()
-    assert "is not a plain range or value" in book.app._alerts[0]
+    excel = running(own, selected="E1")
+    macros.draw_chart()
+    assert "is not a plain range or value" in excel.alerts[0]
 
 
-def test_report_and_help_open_new_files(own, caller, tmp_path):
+def test_report_and_help_open_new_files(own, running, tmp_path):
     own.save(path := tmp_path / "study.xlsx")
-    before, book = path.read_bytes(), caller(own, str(path))
-    macros.ribbon_report()
-    macros.ribbon_report()
-    macros.ribbon_help()
-    assert book.app._alerts == []
-    first, second, help_file = book.app.books._opened
+    before, excel = path.read_bytes(), running(own, str(path))
+    macros.write_report()
+    macros.write_report()
+    macros.show_help()
+    assert excel.alerts == []
+    first, second, help_file = excel.opened
     assert [first.name, second.name, path.read_bytes()] == [
         "study-report.xlsx",
         "study-report-2.xlsx",
         before,
     ]
     assert openpyxl.load_workbook(help_file).sheetnames == ["Help"]
+
+
+def test_a_workbook_on_sharepoint_gets_its_report_in_the_home_folder(
+    own, running, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    excel = running(own, "https://example.invalid/sites/Team/Documents/a=b.xlsx")
+    macros.write_report()
+    assert (excel.alerts, excel.opened) == ([], [tmp_path / "a_b-report.xlsx"])

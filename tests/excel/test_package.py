@@ -1,8 +1,9 @@
 """The built files, read back."""
 
 import re
+import sys
 import zipfile
-from pathlib import Path
+from importlib.metadata import version
 
 import openpyxl
 import pandas as pd
@@ -13,8 +14,7 @@ from pyopenvba.cfb import CFB
 from pyvbaanalysis import analyze_workbook
 
 from tests.support.cells import close
-from xl_logreg.cli import main
-from xl_logreg.excel import install, package
+from xl_logreg.excel import package
 from xl_logreg.resources import SAMPLES
 from xl_logreg.sheet.catalogue import FUNCTIONS
 
@@ -71,9 +71,7 @@ def test_formulas_and_cached_values(sample_workbook):
 def test_the_vba_is_sound(kind, request):
     path = request.getfixturevalue(kind)
     findings = analyze_workbook(path)
-    assert {"LogRegBridge", "LogRegButtons", "LogRegFunctions", "xlwings", "Dictionary"} <= set(
-        findings
-    )
+    assert {"LogRegBridge", "LogRegButtons", "LogRegFunctions", "LogRegPython"} <= set(findings)
     assert not [
         (m, f.message) for m, own in findings.items() for f in own if f.severity.value == "error"
     ]
@@ -112,31 +110,10 @@ def test_the_addin_has_its_type_and_ribbon(addin):
     assert b"LogRegRibbonChart" in part(addin, package.RIBBON_PART)
 
 
-@pytest.mark.parametrize("system", ["win32", "darwin"])
-def test_install_and_uninstall_touch_only_our_files(system, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(install, "_system", lambda: system)
-    monkeypatch.setattr(Path, "home", lambda: tmp_path)
-    monkeypatch.setenv("APPDATA", str(tmp_path))
-    theirs = install._addin_path().with_name("xlwings.xlam")
-    theirs.parent.mkdir(parents=True)
-    theirs.write_text("theirs")
-
-    def files():
-        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
-
-    before = files()
-    assert main(["doctor", "excel"]) == 1
-    assert "FAILED  The add-in is at" in capsys.readouterr().out
-    assert main(["install", "excel"]) == main(["install", "excel"]) == 0
-    assert theirs.with_name("xl_logreg.xlam").read_bytes() == package.addin()
-    assert any(path.suffix == ".applescript" for path in files()) == (system == "darwin")
-    main(["doctor", "excel"])
-    assert "ok      The add-in was built by this version" in capsys.readouterr().out
-    assert main(["uninstall", "excel"]) == 0
-    assert files() == before
-
-
-def test_linux_has_no_excel(monkeypatch, capsys):
-    monkeypatch.setattr(install, "_system", lambda: "linux")
-    assert main(["install", "excel"]) == 1
-    assert "xl-logreg install calc" in capsys.readouterr().err
+@pytest.mark.parametrize("kind", ["sample_workbook", "addin"])
+def test_a_file_holds_no_path_and_no_version(kind, request):
+    path = request.getfixturevalue(kind)
+    with zipfile.ZipFile(path) as archive, ExcelFile(path) as file:
+        parts = [archive.read(name).decode("latin-1") for name in archive.namelist()]
+        text = "".join([*parts, *file.vba_modules().values()])
+    assert sys.prefix not in text and version("xlwings") not in text

@@ -4,11 +4,12 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.support.cells import BASE, DIV0, NA, X, Y, close, coefficients
-from tests.support.vba import Excel, server_command
+from tests.support.excel.vba import Excel
 from xl_logreg import macros
 from xl_logreg.excel import vba
 from xl_logreg.resources import VBA_SOURCES
 from xl_logreg.sheet.catalogue import FUNCTIONS
+from xl_logreg.sheet.selection import BUTTON_MACRO, REPORT_MACRO
 
 VALUE_ERROR = -2146826273
 FIT = 'Result = LOGREG_FIT(Range("A1:A8"), Range("B1:B8"))'
@@ -16,14 +17,7 @@ FIT = 'Result = LOGREG_FIT(Range("A1:A8"), Range("B1:B8"))'
 
 @pytest.fixture
 def excel():
-    excel = Excel()
-    excel.run(
-        "\n".join(
-            f"Cells({row}, 1) = {x}: Cells({row}, 2) = {y}"
-            for row, (x, y) in enumerate(zip(X, Y, strict=True), 1)
-        )
-    )
-    return excel
+    return Excel().fill(zip(X, Y, strict=True))
 
 
 def test_a_fit_from_ranges(excel):
@@ -40,8 +34,8 @@ def test_every_wrapper_reaches_python(excel, name):
         "first_cell": '"A2"',
     }
     result = excel.run(f"Result = {name}({', '.join(given[a] for a in FUNCTIONS[name].arguments)})")
-    assert len(excel.calls) == 1
-    assert str(VALUE_ERROR) not in str(result)
+    assert len(excel.machine.calls) == 1
+    assert result is not None and str(VALUE_ERROR) not in str(result)
 
 
 def test_arguments_are_packed_as_plain_values(excel):
@@ -52,7 +46,7 @@ def test_arguments_are_packed_as_plain_values(excel):
     excel.run(
         'Result = LOGREG_PREDICT(Array(0.5, 1.5), Range("D1:D4"), , "threshold", Range("E1"))'
     )
-    assert excel.calls == [
+    assert excel.machine.calls == [
         ((0.5, 1.5), ((DIV0,), (45292.0,), (True,), (None,)), None, "threshold", None)
     ]
 
@@ -63,18 +57,19 @@ def test_arguments_are_packed_as_plain_values(excel):
         (["A:B", "C:C", "D:D"], ["A1:B10", "C1:C10", "D1:D10"]),
         (["A:A", "B2:B1048576", "C1:C500"], ["A1:A10", "B2:B10", "C1:C500"]),
         (["A:A", "Other!A:A", "A1:A3"], ["A1:A30", "A1:A30", "A1:A3"]),
+        (["A:A", "B:B", "Other!B:B"], ["A1:A10", "B1:B10", "B1:B10"]),
         (["A20:A99999", "B20:B99999", "A1"], ["A20", "B20", "A1"]),
     ],
 )
 def test_tall_ranges_lose_the_same_unused_rows_and_keep_their_top(ranges, expected):
     # The interpreter's Value2 clips by itself, so the addresses are sent in place of the values.
-    excel = Excel(("area.Value2", "area.Address(False, False)"))
-    excel.run('Worksheets.Add(After:=Worksheets(1)).Name = "Other"\nRange("C30") = 1')
-    excel.run('Worksheets(1).Activate\nRange("A3:B10") = 1')
+    excel = Excel(("area.Value2", "area.Address(False, False)"), ("InBulk(area", "(area"))
+    excel.run('Worksheets.Add(After:=Worksheets(1)).Name = "Other"\nRange("A30") = 1')
+    excel.run('Worksheets(1).Activate\nRange("A3:B10") = 1\nRange("F11") = "a result"')
     excel.run(
         'Result = LOGREG_FIT(Range("{}"), Range("{}"), "weights", Range("{}"))'.format(*ranges)
     )
-    assert excel.calls == [(*expected[:2], "weights", expected[2])]
+    assert excel.machine.calls == [(*expected[:2], "weights", expected[2])]
 
 
 def test_errors_become_real(excel):
@@ -92,69 +87,113 @@ def test_a_range_in_several_parts_is_refused(excel):
     )
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        'LOGREG_FIT(Range("A1:C170"), Range("D1:D170"), "weights", Range("E1:E170"))',
+        'LOGREG_SUMMARY(Range("A3:A150"), Range("D3:D150"), Range("G1:H170"))',
+        'LOGREG_PROB(LOGREG_FIT(Range("A1:C170"), Range("D1:D170")), Range("A1:C170"))',
+        'LOGREG_PROB(Range("E3:E4"), Range("A3:A150"))',
+        'LOGREG_SIGMOID(Range("E3:E150"))',
+        'LOGREG_FIT(Range("A1:F170"), Range("D1:D170"))',
+    ],
+)
+def test_a_range_sent_in_bulk_gives_what_its_cells_give(call):
+    rows = [["A title"], ["Age", "Group", "Smokes", "Ill", "Count", "Bad", "lambda", 0.5]]
+    rows += [
+        [i * 7 % 23 - 0.5, "abc"[i % 3], i % 5 < 2, float(i * i % 7 < 2), i % 2 + 1, i]
+        for i in range(150)
+    ]
+    rows[5][0], rows[6][1], rows[7][0], rows[120][0], rows[130][1] = None, None, "12.5", None, 3.0
+    results = []
+    for least in (2, 500):
+        excel = Excel(("BULKY As Long = 500", f"BULKY As Long = {least}")).fill(rows)
+        excel.run('Range("A10") = CVErr(2042): Range("F112") = CVErr(2007)')
+        results.append(excel.run(f"Result = {call}"))
+        assert (excel.machine.calls[-1][0][0] == "bulk") == (least == 2) or "LOGREG_FIT" in call[9:]
+    assert results[0] == results[1]
+    assert (results[0][0] == VALUE_ERROR) == ("F170" in call)
+
+
 def test_the_server_is_kept_and_replaced_when_it_dies(excel):
     excel.run(FIT)
     excel.run(FIT)
-    assert excel.starts == 1
-    excel.servers[0].alive = False
+    (first,) = excel.machine.servers
+    first.alive = False
     assert coefficients(excel.run(FIT)) == close(BASE)
-    assert (excel.starts, excel.run("Result = LogRegAttempt")) == (2, 1)
+    assert len(set(excel.machine.commands)) == 2
+    assert excel.machine.CurrentDirectory == r"C:\Stranger"
 
 
 def test_a_server_that_starts_but_cannot_answer_is_not_started_for_every_cell(excel):
-    excel.can_import = False
+    excel.machine.can_answer = False
     assert [excel.run(FIT)[0] for _ in range(3)] == [VALUE_ERROR] * 3
-    assert excel.starts == 1
+    assert len(excel.machine.commands) == 1
 
 
-def test_a_python_that_cannot_start_gives_one_line_and_is_not_hammered(excel):
-    excel.failure = "Traceback:\r\n  File x\r\nModuleNotFoundError: numpy\r\n"
+@pytest.mark.parametrize("cause", ["ModuleNotFoundError: numpy", "OSError: " + "long " * 99])
+def test_a_python_that_cannot_start_gives_one_line_and_is_not_hammered(excel, cause):
+    excel.machine.traceback = f"Traceback:\r\n  File x\r\n{cause}\r\n"
     for _ in range(3):
         error, text = excel.run(FIT)
-    assert (error, excel.starts) == (VALUE_ERROR, 1)
-    assert (
-        text
-        == "Python did not answer. Run xl-logreg doctor in a terminal. ModuleNotFoundError: numpy"
-    )
+    assert (error, len(excel.machine.commands)) == (VALUE_ERROR, 1)
+    assert text.startswith(f"Python did not answer ({cause[:99]}")
+    assert text.endswith("). Run xl-logreg doctor in a terminal, then press Ctrl+Alt+F9.")
     excel.run("LogRegDrawChart")
-    assert "Python did not start" in str(excel.app.dialogs)
+    assert cause[:99] in str(excel.app.dialogs)
+    assert excel.run("Result = Application.StatusBar") is False
 
 
-def test_on_a_mac_the_cell_says_why():
-    error, text = Excel(("#If Mac", "#If True")).run("Result = LOGREG_SIGMOID(0)")
+def test_without_install_the_cell_and_the_button_name_the_command(excel):
+    excel.machine.files.clear()
+    excel.run("LogRegDrawChart")
+    for said in (excel.run(FIT)[1], str(excel.app.dialogs)):
+        assert "not set up on this computer. Run xl-logreg install in a terminal" in said
+
+
+def test_on_a_mac_the_cell_says_why_and_the_button_runs_our_script():
+    excel = Excel(("#If Mac", "#If True"))
+    error, text = excel.run("Result = LOGREG_SIGMOID(0)")
     assert (error, text[:13]) == (VALUE_ERROR, "Excel for Mac")
+    excel.run("LogRegDrawChart")
+    ((script, handler, macro),) = excel.machine.commands
+    assert f"on {handler}(" in (VBA_SOURCES / script).read_text() and macro == "draw_chart"
+    excel.machine.traceback = "There is no script."
+    excel.run("LogRegDrawChart")
+    assert "Run xl-logreg install" in str(excel.app.dialogs)
 
 
-def test_the_button_and_each_ribbon_callback_run_a_function_that_exists(excel):
+def test_each_button_and_ribbon_callback_runs_a_function_that_exists(excel):
     buttons = ElementTree.parse(VBA_SOURCES / "ribbon.xml").findall(".//{*}button")
     assert [button.get("label") for button in buttons] == ["Boundary chart", "Report", "Help"]
     excel.run(
-        "\n".join(["LogRegDrawChart", *(f"{button.get('onAction')} Nothing" for button in buttons)])
+        "\n".join([BUTTON_MACRO, REPORT_MACRO, *(f"{b.get('onAction')} Nothing" for b in buttons)])
     )
-    names = [
-        re.fullmatch(r"import xl_logreg.macros; xl_logreg.macros.(\w+)\(\)", c)[1]
-        for c in excel.commands
-    ]
-    assert names == ["draw_chart", "ribbon_chart", "ribbon_report", "ribbon_help"]
+    names = [re.search(r"xl_logreg.macros.(\w+)\(\)", c)[1] for c in excel.machine.commands]
+    assert names == ["draw_chart", "write_report", "draw_chart", "write_report", "show_help"]
     assert all(callable(getattr(macros, name)) for name in names)
 
 
-def test_no_other_workbook_can_choose_what_runs(excel):
-    source = vba.xlwings_module()
-    assert "ActiveWorkbook" not in source
-    asked = set(re.findall(r'GetConfig\("([^"]+)"', source)) - {
-        "INTERPRETER"
-    }  # only if _WIN is empty
-    assert asked == set(vba.settings("python"))
-    command = server_command(r"C:\env\python.exe", r"C:\Windows\cmd.exe")
-    assert command.startswith(r'C:\Windows\cmd.exe  /K ""C:\env\python.exe" -B -P -c ')
-    assert r"prepare_sys_path(\"False;Book1;Book1;;;;C:\\env\\python.exe\")" in command
+def test_no_workbook_can_choose_what_runs():
+    excel = Excel(("Private Sub RunMacro", "Public Sub RunMacro"))  # a shape can call either
+    excel.run('RunMacro "draw_chart(); print"\nRunMacro "draw_chart"\nResult = LOGREG_SIGMOID(0)')
+    start = r'C:\Windows\System32\cmd.exe /D /V:OFF /S /C ""C:\env\python.exe" -E -P -c "import '
+    assert excel.machine.commands == [
+        start + 'xl_logreg.macros; xl_logreg.macros.draw_chart()" --hwnd=4242 2>button-77.log"',
+        start + "xl_logreg.udfs, xlwings; xlwings.serve('$(CLSID)')\" 2>formulas-77-0.log\"",
+    ]
+    assert not any("Declare" in source for source in vba.standard_modules().values())
 
 
-def test_a_cell_cannot_call_xlwings_own_functions(excel):
-    source = vba.xlwings_module()
-    headers = re.findall(r"^(?:Public |Private )?(?:Function|Sub) (?!CleanUp)", source, re.M)
-    assert source.count("If Not LogRegIsCalling() Then Exit") == len(headers) > 30
-    excel.run(FIT)
-    excel.run("LogRegDrawChart")
-    assert excel.run("Result = LogRegIsCalling()") is False
+def test_opening_recalculates_the_sheets_that_hold_errors():
+    excel = Excel()
+    excel.run('Worksheets.Add(After:=Worksheets(1)).Name = "Failed"\nRange("A1").Formula = "=1/0"')
+    excel.run('Worksheets(1).Range("A1").Formula = "=1/2"')
+    # The interpreter has no EnableCalculation, so each use of it is printed.
+    source = vba.workbook_module().replace("sheet.EnableCalculation =", "Debug.Print sheet.Name &")
+    source = source.replace("Private Sub", "Public Sub").replace("LogRegDescribeFunctions", "")
+    excel.app.add_module(
+        source.replace(" And Me.IsAddin", ""), name="ThisWorkbook", kind="document"
+    )
+    excel.run("ThisWorkbook.Workbook_Open")
+    assert excel.app.console == ["FailedFalse", "FailedTrue"]

@@ -1,8 +1,7 @@
-"""xlwings' real server, started by the command line that the add-in's VBA builds."""
+"""xlwings' real server, started and called by a built workbook's own VBA."""
 
 import io
 import os
-import sys
 from contextlib import chdir
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -10,20 +9,18 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from pyvbaanalysis import analyze_module
-
-if sys.platform != "win32":
-    pytest.skip("needs Windows; test_wine.py runs it under Wine", allow_module_level=True)
-
 import pythoncom
+from pyvbaanalysis import analyze_module
 from xlwings.udfs import generate_vba_wrapper
 
 from tests.support.cells import BASE, X, Y, close, coefficients, grid, message, simulated
-from tests.support.com import Server, as_range
 from tests.support.course import check_course
-from tests.support.variants import OMITTED, error_cell
+from tests.support.excel import first_release
+from tests.support.excel.com import Machine, in_bulk
+from tests.support.excel.ranges import as_range
+from tests.support.excel.variants import OMITTED, error_cell
 from xl_logreg import udfs
-from xl_logreg.cli import main
+from xl_logreg.excel import setting
 from xl_logreg.sheet.catalogue import CATEGORY, FUNCTIONS
 
 GIVEN = {"x": grid(["Age", *X]), "y": grid(["Ill", *Y]), "z": grid(X), "first_cell": (("A2",),)}
@@ -31,31 +28,44 @@ GIVEN["model"] = udfs.LOGREG_FIT(GIVEN["x"], GIVEN["y"])
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def excel(open_workbook, tmp_path_factory):
     """Started in a stranger's folder, as Excel's may be. Importing from there would end it."""
     folder = tmp_path_factory.mktemp("stranger")
     for name in ("xlwings", "numpy", "xl_logreg"):
         (folder / f"{name}.py").write_text("raise SystemExit('imported from the current folder')")
+    setting.write()
+    excel = open_workbook()
     with chdir(folder):
-        yield (server := Server())
-        server.close()
+        assert excel.run("Result = LOGREG_SIGMOID(0)") == 0.5
+        assert folder.samefile(".")
+    return excel
+
+
+@pytest.fixture(scope="module")
+def server(excel):
+    return excel.machine.reply
+
+
+@pytest.fixture(scope="module")
+def old_server():
+    yield first_release.server(machine := Machine())
+    machine.close()
 
 
 def test_the_course_over_com(server, reference):
     check_course(server.call, reference)
 
 
-@pytest.mark.parametrize("way", ["ours", "stock"])
+@pytest.mark.parametrize("way", ["ours", "stock", "first release"])
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_every_function(server, name, way):
+def test_every_function(server, old_server, name, way):
     values = [GIVEN[argument] for argument in FUNCTIONS[name].arguments]
     expected = getattr(udfs, name)(*values)
     assert expected[0][0] != "#VALUE!"
-    result = (
-        server.call(name, *values)
-        if way == "ours"
-        else server.call_stock(name, *map(as_range, values))
-    )
+    if way == "stock":
+        result = server.call_stock(name, *map(as_range, values))
+    else:
+        result = (server if way == "ours" else old_server).call(name, *values)
     assert result == [pytest.approx(row, abs=1e-12) for row in expected]
 
 
@@ -90,23 +100,45 @@ def test_dates_and_currency_through_a_range(server):
 
 def test_a_hundred_thousand_rows(server):
     x, y = (part.reshape(100_000, -1).astype(float).tolist() for part in simulated(100_000, 3, 1))
-    block = server.call("LOGREG_FIT", x, y)
+    block = server.call("LOGREG_FIT", in_bulk(x), in_bulk(y))
     slopes = coefficients(block)
-    chances = np.ravel(server.call("LOGREG_PROB", block, x))
+    chances = np.ravel(server.call("LOGREG_PROB", block, in_bulk(x)))
     assert np.abs(chances - 1 / (1 + np.exp(-slopes[0] - np.dot(x, slopes[1:])))).max() < 1e-12
     assert np.abs((chances - np.ravel(y)) @ x).max() < 1e-4
 
 
-def test_a_dead_server_fails_the_call_and_the_next_attempt_answers():
-    server = Server(attempt=1)
-    os.kill(server.invoke("Var", server.invoke("Eval", "__import__('os').getpid()")), 9)
+def test_a_tall_range_goes_in_bulk_and_by_value(excel, server, monkeypatch):
+    rows = [["Age", "Group", "Ill"], *([x, "ab"[i % 3 % 2], y == 1] for i, (x, y) in _tall())]
+    rows[4][0], rows[5][1] = None, None
+    excel.fill(rows).run('Range("A3") = CVErr(2042)')
+    sent, call = [], server.call
+    monkeypatch.setattr(server, "call", lambda *v, **k: sent.append(v) or call(*v, **k))
+    block = excel.run('Result = LOGREG_FIT(Range("A:B"), Range("C:C"))')
+    rows[2][0] = "#N/A"
+    expected = udfs.LOGREG_FIT([row[:2] for row in rows], [row[2:] for row in rows])
+    assert coefficients(block) == close(coefficients(expected))
+    assert [row[2] for row in block] == [row[2] for row in expected]
+    rows[2][0] = error_cell(2042)
+    np.testing.assert_equal(sent[0][1], in_bulk([row[:2] for row in rows]))
+    assert server.by_reference == [False, True, False]
+
+
+def _tall():
+    return enumerate(zip(map(float, X * 70), Y * 70, strict=True))
+
+
+def test_a_failure_within_the_server_names_its_cause(excel, open_workbook):
+    """Such as a workbook from a later version. The next call gets a new Python."""
+    later = open_workbook(("QUIET_SECONDS As Double = 5", "QUIET_SECONDS As Double = 0"))
+    text = later.run('Result = LogRegCall("LOGREG_LATER", Array(0), Array())')[1]
+    assert "(AttributeError: module 'xl_logreg.udfs' has no attribute 'LOGREG_LATER')" in text
+    assert later.run("Result = LOGREG_SIGMOID(0)") == 0.5
+    dying = later.machine.reply
+    os.kill(dying.invoke("Var", dying.invoke("Eval", "__import__('os').getpid()")), 9)
     with pytest.raises((pythoncom.com_error, OSError)):
         for _ in range(100):  # ending takes a moment
-            server.call("LOGREG_SIGMOID", 0.0)
-    server.close()
-    server = Server(attempt=2)
-    assert server.call("LOGREG_SIGMOID", 0.0) == [[0.5]]
-    server.close()
+            dying.call("LOGREG_SIGMOID", 0.0)
+    assert later.run("Result = LOGREG_SIGMOID(0)") == 0.5
 
 
 def test_xlwings_own_wrapper_text_is_sound():
@@ -116,10 +148,3 @@ def test_xlwings_own_wrapper_text_is_sound():
     assert "Function LOGREG_FIT(x, y, ParamArray options())" in source
     assert not [f.message for f in analyze_module(source) if f.severity.value == "error"]
     assert udfs.LOGREG_FIT.__xlfunc__["category"] == CATEGORY
-
-
-def test_install_and_doctor(tmp_path, monkeypatch):
-    monkeypatch.setenv("APPDATA", str(tmp_path))
-    assert [
-        main([command, "excel"]) for command in ("doctor", "install", "doctor", "uninstall")
-    ] == [1, 0, 0, 0]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cells import require
-from tests.support.wine import windows_python
+from tests.support.excel.wine import windows_python
 
 ROOT = Path(__file__).parents[2]
 

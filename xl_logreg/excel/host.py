@@ -1,11 +1,21 @@
-"""Reads a live Excel sheet through xlwings, for `sheet.selection`."""
+"""A live Excel sheet, through xlwings, for `sheet.selection`."""
 
+import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import xlwings as xw
 
+from xl_logreg.charts.style import PIXELS
+from xl_logreg.excel import engines
+from xl_logreg.sheet.selection import PICTURE
 from xl_logreg.table.read.source import SHEET_ROWS
+
+POINTS_PER_PIXEL = 0.75
+# In points. A picture that starts further right than this may be off a small screen.
+_IN_SIGHT = 500
 
 
 @dataclass(frozen=True)
@@ -16,18 +26,13 @@ class ExcelHost:
         return any(own.name.rpartition("!")[2] == name for own in self.sheet.names)
 
     def values(self, reference: str) -> Any:
-        sheet_name, _, address = reference.rpartition("!")
-        book, sheet = self.sheet.book, self.sheet
-        try:
-            if sheet_name:
-                sheet = book.sheets[
-                    sheet_name.removeprefix("'").removesuffix("'").replace("''", "'")
-                ]
-            elif any(own.name == address for own in book.names) and not self.has_name(address):
-                return _rows(book.names[address].refers_to_range)
-            return _rows(sheet.range(address))
-        except Exception as error:  # each platform raises its own kind
-            raise LookupError(reference) from error
+        return _rows(self._range(reference))
+
+    def write(self, name: str, rows: Sequence[Sequence[object]]) -> None:
+        # Excel reads what is put in a cell as if it were typed. An apostrophe keeps text as text.
+        self._range(name).value = [
+            [f"'{cell}" if cell and isinstance(cell, str) else cell for cell in row] for row in rows
+        ]
 
     def selected_formula(self) -> str:
         cell = self._selection()[0, 0]
@@ -36,24 +41,59 @@ class ExcelHost:
         return str(cell.formula if str(cell.formula).startswith("=") else corner.formula)
 
     def selected_table(self) -> Any:
-        return _rows(self._table())
+        selected = self._selection()
+        return _rows(selected.current_region if min(selected.shape) == 1 else selected)
 
-    def free_corner(self) -> tuple[float, float]:
-        """Where a new picture goes, in points: right of all that the sheet holds."""
-        used = self.sheet.used_range
-        return used.left + used.width + 20, used.top + 10
+    def show_picture(self, content: bytes, frame: str | None) -> None:
+        if frame:
+            corner = self._range(frame)
+            sheet, left, top = corner.sheet, corner.left, corner.top
+            sheet.impl.activate()  # sheet.activate() also reorders the desktop's windows
+        else:
+            sheet, used = self.sheet, self.sheet.used_range
+            left, top = used.left + used.width + 20, used.top + 10
+            if left > _IN_SIGHT and PICTURE not in sheet.pictures:
+                engines.scroll_to(sheet.book.app, used.row, used.last_cell.column)
+        width, height = (side * POINTS_PER_PIXEL for side in PIXELS)
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "boundary.png")).write_bytes(content)
+            # The Microsoft Store's Python has a private TEMP, which Excel finds by its real path.
+            # Updating keeps the place and size of a picture that has this name already.
+            sheet.pictures.add(
+                path.resolve(),
+                name=PICTURE,
+                update=True,
+                left=left,
+                top=top,
+                width=width,
+                height=height,
+            )
+
+    def _range(self, reference: str) -> xw.Range:
+        sheet_name, _, address = reference.rpartition("!")
+        try:
+            if sheet_name:
+                unquoted = sheet_name.removeprefix("'").removesuffix("'").replace("''", "'")
+                cells = self.sheet.book.sheets[unquoted].range(address)
+            elif (name := self._book_name(address)) is not None:
+                cells = name.refers_to_range
+            else:
+                cells = self.sheet.range(address)
+            cells.shape  # noqa: B018 (a Mac looks the address up only when it is used)
+        except Exception as error:  # each platform raises its own kind
+            raise LookupError(reference) from error
+        return cells
+
+    def _book_name(self, text: str) -> xw.Name | None:
+        """The workbook's name of this spelling, unless the sheet's own hides it."""
+        found = next((name for name in self.sheet.book.names if name.name == text), None)
+        return None if found is None or self.has_name(text) else found
 
     def _selection(self) -> xw.Range:
         return self.sheet.book.app.selection or self.sheet.used_range
 
-    def _table(self) -> xw.Range:
-        selected = self._selection()
-        return selected.current_region if min(selected.shape) == 1 else selected
-
 
 def _rows(cells: xw.Range) -> Any:
-    height = cells.shape[0]
-    if cells.row + height > SHEET_ROWS:
-        height = max(cells.sheet.used_range.last_cell.row - cells.row + 1, 1)
-    # Without err_to_str, xlwings would show error cells as empty ones.
-    return cells.resize(height).options(ndim=2, err_to_str=True).value
+    if cells.row + cells.shape[0] > SHEET_ROWS:
+        cells = cells[: max(cells.sheet.used_range.last_cell.row - cells.row + 1, 1), :]
+    return engines.rows_of(cells)

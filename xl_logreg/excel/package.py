@@ -1,11 +1,11 @@
-"""Turns a book into an .xlsm or an .xlam: its VBA project, xlwings' settings, and the ribbon."""
+"""Turns a book into an .xlsm or an .xlam: its VBA project, and the ribbon."""
 
 import io
 import re
-import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Mapping
+from importlib.metadata import distribution
 from pathlib import Path
 
 from pyopenvba import ExcelFile, VBAModuleKind
@@ -17,14 +17,14 @@ from xl_logreg.sheet.selection import PICTURE
 
 RIBBON_PART = "customUI/customUI.xml"
 _RIBBON_RELATIONSHIP = (
-    '<Relationship Id="ribbon" Type="http://schemas.microsoft.com/office/2007/relationships/'
+    '<Relationship Id="ribbon" Type="http://schemas.microsoft.com/office/2006/relationships/'
     f'ui/extensibility" Target="{RIBBON_PART}"/></Relationships>'
 )
 
 
 def macro_workbook(book: Book) -> bytes:
     """The button finds its picture by name, and XlsxWriter has no way to give one."""
-    content = _with_vba(book, sys.executable)
+    content = _with_vba(book)
     return _edited(
         content,
         {
@@ -35,28 +35,20 @@ def macro_workbook(book: Book) -> bytes:
     )
 
 
-def addin(interpreter: str = sys.executable) -> bytes:
+def addin() -> bytes:
     edits: dict[str, Callable[[str], str]] = {
         r"\[Content_Types\]\.xml": lambda xml: xml.replace(
             "sheet.macroEnabled.main", "addin.macroEnabled.main"
         ),
         r"_rels/\.rels": lambda xml: xml.replace("</Relationships>", _RIBBON_RELATIONSHIP),
     }
-    return _edited(
-        _with_vba(Book(), interpreter),
-        edits,
-        {RIBBON_PART: (VBA_SOURCES / "ribbon.xml").read_bytes()},
-    )
+    book = Book()
+    book.add_sheet("xl_logreg")
+    return _edited(_with_vba(book), edits, {RIBBON_PART: (VBA_SOURCES / "ribbon.xml").read_bytes()})
 
 
-def _with_vba(book: Book, interpreter: str) -> bytes:
-    sheet = book.add_sheet(f"{vba.PROJECT}.conf")
-    sheet.widths([260, 500])
-    for column, cells in enumerate(zip(*vba.settings(interpreter).items(), strict=True)):
-        sheet.put_column(0, column, cells, {})
+def _with_vba(book: Book) -> bytes:
     worksheets = book.workbook.worksheets()
-    if len(worksheets) > 1:
-        sheet.raw.hide()
     code_names = [f"Sheet{number}" for number in range(1, len(worksheets) + 1)]
     for worksheet, code_name in zip(worksheets, code_names, strict=True):
         worksheet.set_vba_name(code_name)
@@ -65,18 +57,20 @@ def _with_vba(book: Book, interpreter: str) -> bytes:
 
 
 def _project(code_names: list[str]) -> bytes:
-    """Starts from xlwings' own project, which has its Dictionary class and compiles from source."""
-    with ExcelFile(vba.xlwings_folder() / "quickstart_standalone.xlsm") as file:
+    """Starts from xlwings' own project, which Excel compiles from source, and empties it."""
+    template = str(distribution("xlwings").locate_file("xlwings/quickstart_standalone.xlsm"))
+    with ExcelFile(template) as file:
         project, sheet_module = file.vba_project(), file.get_module("Sheet1")
-        for name in {"Module1", "Sheet2"} - set(code_names):
+        for name in sorted({"Module1", "Sheet2", "xlwings", "Dictionary"} - set(code_names)):
             project.delete_module(name)
         for name in code_names[2:]:
             project.add_module(name, sheet_module.replace("Sheet1", name), kind=VBAModuleKind.other)
             file._document_names.add(name.casefold())  # or it is declared as a class, not a sheet
-        for name, source in vba.own_modules().items():
+        for name, source in vba.standard_modules().items():
             project.add_module(name, _with_crlf(source))
+        for name, source in vba.class_modules().items():
+            project.add_module(name, _with_crlf(source), kind=VBAModuleKind.other)
         file.set_module("ThisWorkbook", _with_crlf(vba.workbook_module()))
-        file.set_module("xlwings", _with_crlf(vba.xlwings_module()))
         with tempfile.TemporaryDirectory() as folder:
             file.save(path := Path(folder, "project.xlsm"))
             with zipfile.ZipFile(path) as saved:

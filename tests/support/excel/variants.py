@@ -4,6 +4,7 @@ import ctypes as c
 from contextlib import contextmanager
 from typing import NamedTuple
 
+import numpy as np
 import pythoncom as com
 
 _ole = c.WinDLL("oleaut32")
@@ -13,6 +14,16 @@ _ARRAY = com.VT_ARRAY | com.VT_VARIANT
 
 class Error(NamedTuple):
     code: int
+
+
+class Typed(NamedTuple):
+    """VBA's Double() or Long()."""
+
+    values: np.ndarray
+
+
+class Flat(list):
+    """A one-dimensional array, even if it holds arrays."""
 
 
 OMITTED = Error(-2147352572)
@@ -45,7 +56,7 @@ def _elements(variant, count):
     _ole.SafeArrayUnaccessData(c.c_void_p(variant.pointer))
 
 
-def store(variant, value, flat=False):
+def store(variant, value):
     """Rows become a 2-D array, a flat list a 1-D one, and None an empty cell."""
     if isinstance(value, Error):
         variant.kind, variant.integer = com.VT_ERROR, value.code
@@ -53,10 +64,18 @@ def store(variant, value, flat=False):
         variant.kind, variant.integer = com.VT_BOOL, -value
     elif isinstance(value, float):
         variant.kind, variant.number = com.VT_R8, value
+    elif isinstance(value, int):
+        variant.kind, variant.integer = com.VT_I4, value
+    elif isinstance(value, Typed):
+        kind = {"float64": com.VT_R8, "int32": com.VT_I4}[value.values.dtype.name]
+        bounds = (c.c_long * 2)(len(value.values), 0)
+        variant.kind, variant.pointer = com.VT_ARRAY | kind, _ole.SafeArrayCreate(kind, 1, bounds)
+        with _elements(variant, 0) as elements:
+            c.memmove(elements, value.values.tobytes(), value.values.nbytes)
     elif isinstance(value, str):
         variant.kind, variant.pointer = com.VT_BSTR, _ole.SysAllocString(value)
     elif value is not None:
-        flat = flat or type(value[0]) not in (list, tuple)
+        flat = isinstance(value, Flat) or type(value[0]) not in (list, tuple)
         shape = [len(value)] if flat else [len(value), len(value[0])]
         items = value if flat else [cell for column in zip(*value, strict=True) for cell in column]
         bounds = (c.c_long * 4)(*(number for size in shape for number in (size, not flat)))
