@@ -58,14 +58,14 @@ def job_from_table(cells: Cells, outcome: str | None, settings: Mapping[str, Any
     missing = declared(getattr(options, "missing_values", ()), cells.missing_texts)
     top = find_top([grid], options.headers, (), missing)
     table = grid[top.start if top.header is None else top.header :]
-    used = [place for place in range(grid.width) if table.filled(place).any()]
+    used = [place for place in range(grid.width) if table.has_values(place)]
     if len(used) < 2:
         raise LogRegError(
             "The table needs at least two columns: the predictors, then the outcome. "
             "Check its separators, or in a sheet select a cell inside it."
         )
     body = grid[top.start :]
-    if not body.filled_rows().any():
+    if not any(map(body.has_values, used)):
         raise LogRegError("The table has no rows of data. Export or select all of it.")
     places = range(used[0], used[-1] + 1)
     headings = headings_of(grid, top)[places.start : places.stop]
@@ -76,7 +76,7 @@ def job_from_table(cells: Cells, outcome: str | None, settings: Mapping[str, Any
     else:
         roles = [value for name, value in settings.items() if OPTIONS[name].kind == "column"]
         taken = {label_key(role) for role in roles if isinstance(role, str)}
-        filled = [n for n, place in zip(names, places, strict=True) if body.filled(place).any()]
+        filled = [n for n, place in zip(names, places, strict=True) if body.has_values(place)]
         chosen = ([name for name in filled if label_key(name) not in taken] or names)[-1:]
     if len(chosen) != 1:
         raise LogRegError("The outcome must be one column. Give its name or its position.")

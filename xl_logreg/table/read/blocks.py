@@ -12,6 +12,8 @@ from xl_logreg.table.read.grid import Grid
 from xl_logreg.table.read.header import likeliest_header, row_span
 from xl_logreg.table.read.profile import Kind, Profile, Row, examined, profile_of
 
+_ROWS_COUNTED = 5000
+
 
 class Found(NamedTuple):
     table: Grid  # its rows keep their numbers
@@ -25,7 +27,7 @@ def table_among(grid: Grid) -> Found:
     So is each block that is shaped like it. The others are passed over.
     """
     longest = _longest(_runs(grid.filled_rows()))
-    part = grid[longest.start : longest.stop]
+    part = grid[longest.start : longest.stop][:_ROWS_COUNTED]
     counts = np.array([np.count_nonzero(part.filled(place)) for place in range(grid.width)])
     blocks = _runs(counts > 0)
     main = max(blocks, key=lambda block: counts[block].sum())

@@ -35,6 +35,7 @@ _AREA = re.compile(r"([A-Z]{1,3})([1-9]\d{0,6})?:([A-Z]{1,3})([1-9]\d{0,6})?")
 class File(NamedTuple):
     cells: Cells
     sheet: str | None = None  # the one that was read, if there was a choice
+    separator: str | None = None  # of a text file
 
 
 def read_file(
@@ -63,8 +64,8 @@ def read_file(
     examined = {trim(cell or "") for cell in chain.from_iterable(rows[:ROWS_EXAMINED])}
     mark = decimal or decimal_mark(examined) or {",": ".", ";": UNSURE}.get(text.separator)
     # A file that has NA among its numbers uses it for missing text too, as R writes it.
-    is_from_r = any((rows.column(place) == "NA").any() for place in profile.numeric)
-    return File(Cells(found.table, mark, ("NA",) * is_from_r, found.notes))
+    is_from_r = any(rows.holds(place, "NA") for place in profile.numeric)
+    return File(Cells(found.table, mark, ("NA",) * is_from_r, found.notes), None, text.separator)
 
 
 def _refuse_other_formats(path: Path) -> None:
@@ -77,7 +78,7 @@ def _refuse_other_formats(path: Path) -> None:
 
 
 def _refuse_empty(place: str, grid: Grid, remedy: str = "Export the table again.") -> None:
-    if not any(grid.filled(column).any() for column in range(grid.width)):
+    if not any(map(grid.has_values, range(grid.width))):
         raise LogRegError(f"{place} is empty. {remedy}")
 
 

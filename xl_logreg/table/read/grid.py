@@ -76,18 +76,31 @@ class Grid(Sequence[Sequence[Any]]):
     def filled(self, place: int) -> Array:
         """Which cells of a column are not blank."""
         above = np.array([not is_blank(row[place]) for row in self.head], bool)
-        body = self.body[place]
-        if body.dtype == object:
-            return np.r_[above, ~np.fromiter(map(is_blank, body), bool, len(body))]
-        if body.dtype == _TEXT:
-            return np.r_[above, (body != "") & ~np.strings.isspace(body)]
-        return np.r_[above, ~np.isnan(body)]
+        return np.r_[above, _filled(self.body[place])]
+
+    def holds(self, place: int, text: str) -> bool:
+        return any(row[place] == text for row in self.head) or text in self.body[place]
+
+    def has_values(self, place: int) -> bool:
+        return bool(self[:HEAD_ROWS].filled(place).any() or self.filled(place).any())
 
     def filled_rows(self) -> Array:
-        found = np.zeros(len(self), bool)
-        for place in range(self.width):
-            found |= self.filled(place)
-        return found
+        above = np.array([not all(map(is_blank, row)) for row in self.head], bool)
+        found = np.zeros(len(self) - len(self.head), bool)
+        for column in self.body:
+            if found.any():
+                found[~found] = _filled(column[~found])
+            else:
+                found = _filled(column)
+        return np.r_[above, found]
+
+
+def _filled(cells: Array) -> Array:
+    if cells.dtype == object:
+        return ~np.fromiter(map(is_blank, cells), bool, len(cells))
+    if cells.dtype == _TEXT:
+        return np.asarray((cells != "") & ~np.strings.isspace(cells))
+    return np.asarray(~np.isnan(cells))
 
 
 def grid_of(rows: Iterable[Sequence[Any]], blank: object = None) -> Grid:

@@ -17,6 +17,7 @@ from python_calamine import (
     SheetTypeEnum,
     SheetVisibleEnum,
 )
+from xlsxwriter.utility import xl_col_to_name
 
 from xl_logreg.errors import LogRegError, listing, shorten
 from xl_logreg.table.labels import label_key
@@ -28,6 +29,7 @@ from xl_logreg.table.read.source import within_sheet
 _NO_VALUE = re.compile(
     rb"(?:f>|<(?:\w+:)?f [^<>]*/>)\s*(?:<(?:\w+:)?v ?(?:/>|></[\w:]+>)\s*)?</(?:\w+:)?c>"
 )
+_STRAYS = "Delete what lies far from the table, or copy the table to a new workbook."
 _FORMULA = re.compile(rb"f[ >]")
 
 
@@ -42,13 +44,16 @@ def read_sheet(name: str, raw: bytes, wanted: str | None) -> tuple[Grid, str | N
             sheet = first = next(sheets)
             if not _holds_table(first):
                 sheet = next(filter(_holds_table, sheets), first)
+            _refuse_strays(name, sheet)
             had_choice = any(map(_holds_table, sheets))
             uncalculated = _formulas(raw, sheet.name) if _may_lack_values(raw) else {}
             grid = grid_of(within_sheet(name, _rows(sheet, uncalculated)))
             return grid, sheet.name if had_choice else None
     except PasswordError:
         raise LogRegError(f"{name} has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, KeyError, OSError, SyntaxError):
+    except (CalamineError, zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
+        if "Cell limit" in str(error):
+            raise LogRegError(f"{name} spans over 100 million cells. {_STRAYS}") from None
         raise LogRegError(
             f"{name} is not a whole workbook, or is encrypted. Save it again as .xlsx or .csv."
         ) from None
@@ -64,6 +69,15 @@ def _titles(name: str, book: CalamineWorkbook, wanted: str | None) -> list[str]:
     if found := [title for title in titles if label_key(title) == label_key(wanted)]:
         return found[:1]
     raise LogRegError(f'{name} has no sheet "{shorten(wanted)}". Use one of {listing(titles, 8)}.')
+
+
+def _refuse_strays(name: str, sheet: CalamineSheet) -> None:
+    """A lone value far to the right would make every row as wide."""
+    if sheet.end and sheet.width > 1000 and sheet.width * sheet.height > 2_000_000:
+        rows = sheet.to_python(nrows=20, empty_as_none=True)
+        if max(len(row) - row.count(None) for row in rows) < sheet.width / 10:
+            column = xl_col_to_name(sheet.end[1])
+            raise LogRegError(f"{name} has a value as far out as column {column}. {_STRAYS}")
 
 
 def _holds_table(sheet: CalamineSheet) -> bool:
