@@ -93,3 +93,67 @@ def test_firth_profile_matches_heinze_and_schemper(reference):
     table = pd.read_csv(reference / "data/endometrial.csv")
     summary = lr.summary(table[["NV", "PI", "EH"]], table["HG"])
     assert list(np.log(summary.loc["NV"].iloc[-2:])) == pytest.approx([0.61, 7.85], abs=0.005)
+
+
+def further(reference, name):
+    case = json.loads((reference / "models.json").read_text())[name]
+    table = pd.read_csv(reference / "data" / case["file"])
+    return case, table[case["x"]], table[case["y"]], case["options"]
+
+
+@pytest.mark.parametrize(
+    "name", ["ordered", "matched", "clustered", "offset", "spline", "selected", "filled"]
+)
+def test_further_models_of_r(reference, name):
+    case, x, y, options = further(reference, name)
+    model, summary, stats = (f(x, y, **options) for f in (lr.fit, lr.summary, lr.stats))
+    block = udfs.LOGREG_FIT(cells(x), cells(y), list(options.items()))
+    ours = {
+        "deviance": lambda: stats["Deviance"],
+        "null_deviance": lambda: stats["Null deviance"],
+        "observations": lambda: stats["Observations"],
+        "coefficients": lambda: summary["Coefficient"],
+        "standard_errors": lambda: summary["Standard error"],
+        "first_row_probabilities": lambda: lr.prob(block, x).iloc[0],
+        "first_probabilities": lambda: lr.prob(block, x)[:3],
+        "knots": lambda: model.design.terms[-1][0].knots,
+        "nonlinearity_chisq": lambda: lr.anova(x, y, **options)["Chi-square"].iloc[-1],
+        "robust_errors_without_clusters": lambda: lr.summary(x.iloc[:, :2], y, robust=True)[
+            "Standard error"
+        ],
+    }
+    for figure in set(case) - {"file", "source", "x", "y", "options", "terms", "kept"}:
+        assert np.ravel(ours[figure]()) == close(np.ravel(case[figure]), 1e-6), figure
+    terms = [t.replace(" = ", "").replace(" | ", "|").removeprefix("(Cut) ") for t in summary.index]
+    assert terms == case.get("terms", terms)
+    assert list(model.design.levels) == case.get("kept", list(model.design.levels))
+
+
+def test_crude_adjusted_and_subgroup_odds_ratios_of_r(reference):
+    def figures(row, name):
+        return list(row[[f"{name} odds ratio", f"{name} lower 95%", f"{name} upper 95%"]])
+
+    case, x, y, _ = further(reference, "crude")
+    row = lr.odds(x, y).loc["race", "white"]
+    assert [figures(row, "Crude"), figures(row, "Adjusted")] == close(
+        [case["crude"], case["adjusted"]], 1e-6
+    )
+    case, x, y, options = further(reference, "subgroup")
+    table = lr.odds(x, y, **options)
+    rows = [table.loc["rx", "Lev+5FU", f"sex = {sex}"] for sex in ("female", "male")]
+    assert [figures(row, "Adjusted") for row in rows] == close(
+        [case["odds_in_reference_group"], case["odds_in_other_group"]], 1e-6
+    )
+    assert lr.anova(x, y, **options)["Chi-square"]["rx * sex"] == close(
+        case["interaction_chisq"], 1e-6
+    )
+
+
+def test_bootstrap_validation_of_r(reference):
+    case, x, y, _ = further(reference, "validated")
+    table = lr.validate(x, y, 1000)
+    assert table["Apparent"]["AUC"] == close(case["apparent_auc"])
+    assert list(table["Corrected"][:2]) == close(
+        [case["corrected_auc"], case["corrected_brier"]], 0.004
+    )
+    assert table["Corrected"]["Calibration slope"] == close(case["corrected_slope"], 0.02)

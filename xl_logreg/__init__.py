@@ -6,7 +6,11 @@ from importlib import import_module
 # __init__.pyi tells editors of them.
 _MODULES = {
     "analysis.deviance": ["anova"],
-    "analysis.effects": ["diagnostics", "effects"],
+    "analysis.bootstrap": ["validate"],
+    "analysis.course": ["steps", "terms"],
+    "analysis.effects": ["effects"],
+    "analysis.influence": ["diagnostics"],
+    "analysis.odds": ["odds"],
     "analysis.evaluation": ["calibration", "confusion", "lift", "metrics", "roc"],
     "analysis.fitting": ["fit"],
     "analysis.model": ["Model"],

@@ -10,57 +10,73 @@ from xl_logreg.analysis.model import Model as Model
 
 def accuracy(
     model: Any, x: Any, y: Any, threshold: float | str | None = None, *,
-    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None
+    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None,
+    missing_values: Any = (), rows: Any = None, offset: Any = None, degree: int | None = 1,
+    miss_cost: float | str | None = None
 ) -> float:
     """The share of the complete rows that is predicted right."""
 
 def anova(
     x: Any, y: Any, *, headers: bool | None = None, event: Any = None, weights: Any = None,
-    trials: Any = None, columns: Any = (), categorical: Any = (), reference: Any = (),
-    degree: int | None = 1, interactions: Any = (), method: str | None = 'auto',
+    trials: Any = None, missing_values: Any = (), rows: Any = None, offset: Any = None,
+    columns: Any = (), categorical: Any = (), reference: Any = (), degree: int | None = 1,
+    interactions: Any = (), splines: Any = (), missing: str | None = 'drop',
+    pool: int | None = None, select: str | None = None, ordered: Any = False, strata: Any = None,
+    cluster: Any = None, robust: bool | None = False, method: str | None = 'auto',
     lambda_: float | str | None = 0.0, l1_ratio: float | str | None = 0.0,
     standardize: bool | None = False, seed: int | None = 0
 ) -> Any:
-    """Per predictor: the likelihood-ratio test for dropping all its terms, and its (G)VIF."""
+    """Tests for dropping each predictor, each interaction and each curve, and the (G)VIFs."""
 
 def boundary(
-    model: Any, threshold: float | str | None = None
+    model: Any, threshold: float | str | None = None, *, miss_cost: float | str | None = None,
+    degree: int | None = 1
 ) -> Any:
     """The intercept and slope of the second predictor on the first; for one, the cut point."""
 
 def calibration(
     model: Any, x: Any, y: Any, groups: int | None = 10, *, headers: bool | None = None,
-    event: Any = None, weights: Any = None, trials: Any = None
+    event: Any = None, weights: Any = None, trials: Any = None, missing_values: Any = (),
+    rows: Any = None, offset: Any = None, degree: int | None = 1
 ) -> Any:
     """Predicted against observed by group. The last row, All, has the Hosmer-Lemeshow test."""
 
 def confusion(
     model: Any, x: Any, y: Any, threshold: float | str | None = None, *,
-    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None
+    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None,
+    missing_values: Any = (), rows: Any = None, offset: Any = None, degree: int | None = 1,
+    miss_cost: float | str | None = None
 ) -> Any:
     """Counts with a row for each actual class and a column for each predicted one."""
 
 def cost(
     model: Any, x: Any, y: Any, lambda_: float | str | None = 0.0, *,
     l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0,
-    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None
+    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None,
+    missing_values: Any = (), rows: Any = None, offset: Any = None, degree: int | None = 1
 ) -> float:
     """The mean log loss, plus the penalty if `lambda_` is given."""
 
 def cv(
     x: Any, y: Any, folds: int | None = None, *, headers: bool | None = None, event: Any = None,
-    weights: Any = None, trials: Any = None, columns: Any = (), categorical: Any = (),
-    reference: Any = (), degree: int | None = 1, interactions: Any = (),
-    method: str | None = 'auto', lambda_: float | str | None = 0.0,
-    l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0,
-    threshold: float | str | None = None
+    weights: Any = None, trials: Any = None, missing_values: Any = (), rows: Any = None,
+    offset: Any = None, columns: Any = (), categorical: Any = (), reference: Any = (),
+    degree: int | None = 1, interactions: Any = (), splines: Any = (), missing: str | None = 'drop',
+    pool: int | None = None, select: str | None = None, ordered: Any = False, strata: Any = None,
+    cluster: Any = None, robust: bool | None = False, method: str | None = 'auto',
+    lambda_: float | str | None = 0.0, l1_ratio: float | str | None = 0.0,
+    standardize: bool | None = False, seed: int | None = 0, threshold: float | str | None = None,
+    miss_cost: float | str | None = None
 ) -> Any:
     """Held-out accuracy, AUC and log loss over stratified folds, beside always guessing alike."""
 
 def diagnostics(
     x: Any, y: Any, confidence: float | str | None = 0.95, *, headers: bool | None = None,
-    event: Any = None, weights: Any = None, trials: Any = None, columns: Any = (),
-    categorical: Any = (), reference: Any = (), degree: int | None = 1, interactions: Any = (),
+    event: Any = None, weights: Any = None, trials: Any = None, missing_values: Any = (),
+    rows: Any = None, offset: Any = None, columns: Any = (), categorical: Any = (),
+    reference: Any = (), degree: int | None = 1, interactions: Any = (), splines: Any = (),
+    missing: str | None = 'drop', pool: int | None = None, select: str | None = None,
+    ordered: Any = False, strata: Any = None, cluster: Any = None, robust: bool | None = False,
     method: str | None = 'auto', lambda_: float | str | None = 0.0,
     l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0
 ) -> Any:
@@ -70,8 +86,11 @@ def diagnostics(
 
 def effects(
     x: Any, y: Any, confidence: float | str | None = 0.95, *, headers: bool | None = None,
-    event: Any = None, weights: Any = None, trials: Any = None, columns: Any = (),
-    categorical: Any = (), reference: Any = (), degree: int | None = 1, interactions: Any = (),
+    event: Any = None, weights: Any = None, trials: Any = None, missing_values: Any = (),
+    rows: Any = None, offset: Any = None, columns: Any = (), categorical: Any = (),
+    reference: Any = (), degree: int | None = 1, interactions: Any = (), splines: Any = (),
+    missing: str | None = 'drop', pool: int | None = None, select: str | None = None,
+    ordered: Any = False, strata: Any = None, cluster: Any = None, robust: bool | None = False,
     method: str | None = 'auto', lambda_: float | str | None = 0.0,
     l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0
 ) -> Any:
@@ -79,51 +98,75 @@ def effects(
 
 def fit(
     x: Any, y: Any, lambda_: float | str | None = 0.0, *, headers: bool | None = None,
-    event: Any = None, weights: Any = None, trials: Any = None, columns: Any = (),
-    categorical: Any = (), reference: Any = (), degree: int | None = 1, interactions: Any = (),
+    event: Any = None, weights: Any = None, trials: Any = None, missing_values: Any = (),
+    rows: Any = None, offset: Any = None, columns: Any = (), categorical: Any = (),
+    reference: Any = (), degree: int | None = 1, interactions: Any = (), splines: Any = (),
+    missing: str | None = 'drop', pool: int | None = None, select: str | None = None,
+    ordered: Any = False, strata: Any = None, cluster: Any = None, robust: bool | None = False,
     method: str | None = 'auto', l1_ratio: float | str | None = 0.0,
-    standardize: bool | None = False, seed: int | None = 0
+    standardize: bool | None = False, seed: int | None = 0, miss_cost: float | str | None = None
 ) -> Model:
     """Fit a logistic regression of y on the columns of x: a frame, an array or rows of cells."""
 
 def formula(
-    model: Any, first_cell: Any
+    model: Any, first_cell: Any, header_row: Any = None, *, event: Any = None,
+    degree: int | None = 1
 ) -> str:
-    """A formula for the event's probability, for predictors side by side from `first_cell`."""
+    """A formula for the event's probability, for the row that starts at `first_cell`."""
 
 def gradient(
     model: Any, x: Any, y: Any, lambda_: float | str | None = 0.0, *,
     l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0,
-    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None
+    headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None,
+    missing_values: Any = (), rows: Any = None, offset: Any = None, degree: int | None = 1
 ) -> Any:
     """The gradient of `cost`, shaped like the model's coefficients."""
 
 def lift(
     model: Any, x: Any, y: Any, groups: int | None = 10, *, headers: bool | None = None,
-    event: Any = None, weights: Any = None, trials: Any = None
+    event: Any = None, weights: Any = None, trials: Any = None, missing_values: Any = (),
+    rows: Any = None, offset: Any = None, degree: int | None = 1
 ) -> Any:
     """Gains and lift by equal groups, from the highest probabilities down."""
 
 def metrics(
     model: Any, x: Any, y: Any, threshold: float | str | None = None, *,
     headers: bool | None = None, event: Any = None, weights: Any = None, trials: Any = None,
-    confidence: float | str | None = 0.95
+    missing_values: Any = (), rows: Any = None, offset: Any = None, degree: int | None = 1,
+    miss_cost: float | str | None = None, confidence: float | str | None = 0.95
 ) -> Any:
     """Accuracy beside its baseline, the usual rates, AUC with its interval, and the best cut."""
 
+def odds(
+    x: Any, y: Any, confidence: float | str | None = 0.95, *, headers: bool | None = None,
+    event: Any = None, weights: Any = None, trials: Any = None, missing_values: Any = (),
+    rows: Any = None, offset: Any = None, columns: Any = (), categorical: Any = (),
+    reference: Any = (), degree: int | None = 1, interactions: Any = (), splines: Any = (),
+    missing: str | None = 'drop', pool: int | None = None, select: str | None = None,
+    ordered: Any = False, strata: Any = None, cluster: Any = None, robust: bool | None = False,
+    method: str | None = 'auto', lambda_: float | str | None = 0.0,
+    l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0,
+    interval: str | None = None, per: Any = ()
+) -> Any:
+    """Per predictor and level: rows, events, and the crude and adjusted odds ratios."""
+
 def predict(
-    model: Any, x: Any, threshold: float | str | None = None, *, headers: bool | None = None
+    model: Any, x: Any, threshold: float | str | None = None, *, headers: bool | None = None,
+    missing_values: Any = (), offset: Any = None, degree: int | None = 1,
+    miss_cost: float | str | None = None
 ) -> Any:
     """The class of each row, in the outcome's own labels. NaN for an incomplete or unknown row."""
 
 def prob(
-    model: Any, x: Any, *, headers: bool | None = None
+    model: Any, x: Any, *, headers: bool | None = None, missing_values: Any = (),
+    offset: Any = None, degree: int | None = 1
 ) -> Any:
     """The event's probability for each row; a frame with a column per class for three or more."""
 
 def roc(
     model: Any, x: Any, y: Any, *, headers: bool | None = None, event: Any = None,
-    weights: Any = None, trials: Any = None
+    weights: Any = None, trials: Any = None, missing_values: Any = (), rows: Any = None,
+    offset: Any = None, degree: int | None = 1
 ) -> Any:
     """The ROC curve from (0, 0) to (1, 1), in at most about a thousand points."""
 
@@ -134,19 +177,54 @@ def sigmoid(
 
 def stats(
     x: Any, y: Any, *, headers: bool | None = None, event: Any = None, weights: Any = None,
-    trials: Any = None, columns: Any = (), categorical: Any = (), reference: Any = (),
-    degree: int | None = 1, interactions: Any = (), method: str | None = 'auto',
+    trials: Any = None, missing_values: Any = (), rows: Any = None, offset: Any = None,
+    columns: Any = (), categorical: Any = (), reference: Any = (), degree: int | None = 1,
+    interactions: Any = (), splines: Any = (), missing: str | None = 'drop',
+    pool: int | None = None, select: str | None = None, ordered: Any = False, strata: Any = None,
+    cluster: Any = None, robust: bool | None = False, method: str | None = 'auto',
     lambda_: float | str | None = 0.0, l1_ratio: float | str | None = 0.0,
     standardize: bool | None = False, seed: int | None = 0
 ) -> Any:
     """Counts, likelihood, information criteria, pseudo-R2 and the test of the whole model."""
 
+def steps(
+    x: Any, y: Any, alpha: float | str | None = None, *, headers: bool | None = None,
+    event: Any = None, weights: Any = None, trials: Any = None, missing_values: Any = (),
+    rows: Any = None, offset: Any = None, columns: Any = (), categorical: Any = (),
+    reference: Any = (), degree: int | None = 1, interactions: Any = (), splines: Any = (),
+    missing: str | None = 'drop', pool: int | None = None, lambda_: float | str | None = 0.0,
+    standardize: bool | None = False, steps: int | None = 100
+) -> Any:
+    """The cost and coefficients at each step from zero: Newton's, or gradient descent's."""
+
 def summary(
     x: Any, y: Any, confidence: float | str | None = 0.95, *, headers: bool | None = None,
-    event: Any = None, weights: Any = None, trials: Any = None, columns: Any = (),
-    categorical: Any = (), reference: Any = (), degree: int | None = 1, interactions: Any = (),
+    event: Any = None, weights: Any = None, trials: Any = None, missing_values: Any = (),
+    rows: Any = None, offset: Any = None, columns: Any = (), categorical: Any = (),
+    reference: Any = (), degree: int | None = 1, interactions: Any = (), splines: Any = (),
+    missing: str | None = 'drop', pool: int | None = None, select: str | None = None,
+    ordered: Any = False, strata: Any = None, cluster: Any = None, robust: bool | None = False,
     method: str | None = 'auto', lambda_: float | str | None = 0.0,
     l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0,
     interval: str | None = None
 ) -> Any:
     """Per term: coefficient, standard error, z, p, and the odds ratio with its interval."""
+
+def terms(
+    x: Any, degree: int | None = 1, *, columns: Any = (), categorical: Any = (),
+    reference: Any = (), interactions: Any = (), splines: Any = (), missing: str | None = 'drop',
+    pool: int | None = None, headers: bool | None = None, missing_values: Any = ()
+) -> Any:
+    """The design matrix: a column of ones, then each term's value for each row."""
+
+def validate(
+    x: Any, y: Any, repeats: int | None = 200, *, headers: bool | None = None, event: Any = None,
+    weights: Any = None, trials: Any = None, missing_values: Any = (), rows: Any = None,
+    offset: Any = None, columns: Any = (), categorical: Any = (), reference: Any = (),
+    degree: int | None = 1, interactions: Any = (), splines: Any = (), missing: str | None = 'drop',
+    pool: int | None = None, select: str | None = None, ordered: Any = False, strata: Any = None,
+    cluster: Any = None, robust: bool | None = False, method: str | None = 'auto',
+    lambda_: float | str | None = 0.0, l1_ratio: float | str | None = 0.0,
+    standardize: bool | None = False, seed: int | None = 0
+) -> Any:
+    """Apparent and bootstrap-corrected AUC, Brier score, and calibration slope and intercept."""

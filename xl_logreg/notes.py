@@ -13,6 +13,7 @@ Kind = Literal[
     "fit",  # corrections, penalties and selection
     "method",  # how a table's figures were computed
     "caution",
+    "advice",  # an option that would help
     "stored",  # read back from a model block
 ]
 

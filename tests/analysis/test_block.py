@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import xl_logreg as lr
 from tests.support.cells import DIV0, X, Y, close, grid, message, simulated
-from xl_logreg.analysis.block import as_model, write_block
+from xl_logreg.analysis.block import write_block
+from xl_logreg.analysis.given import as_model
 from xl_logreg.table.labels import label_key, trim
 from xl_logreg.table.read.cells import read_cell
 from xl_logreg.table.read.missing import MISSING_CODES
@@ -148,4 +149,5 @@ def test_a_model_prints_as_a_table():
         "(Intercept)              -2.6734",
         "Age                       0.5941",
         "Note: 8 of 9 rows used; Age is missing in row 9",
+        'Note: missing="fill" in the fit keeps such rows',
     ]

@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 import xl_logreg as lr
 from tests.support.cells import X, Y, close, simulated
-from xl_logreg.analysis import fitting
+from xl_logreg.analysis import fitted as fitting
 from xl_logreg.core.resampling import split
 
 MODEL = [0.2, 0.8, -0.5]

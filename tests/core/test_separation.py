@@ -64,7 +64,7 @@ def test_an_ordinary_fit_runs_no_linear_programme(monkeypatch):
 
 
 def test_separated_classes_suggest_lambda(penguins):
-    with pytest.raises(lr.LogRegError, match=r'separated by island.*"lambda"'):
+    with pytest.raises(lr.LogRegError, match=r"separated by island.*lambda_=1"):
         lr.fit(penguins[["island", "year"]], penguins["species"])
 
 

@@ -17,7 +17,7 @@ MODEL = (0.0, 1.0)
 
 
 def test_every_function_has_a_twin_and_short_help():
-    assert len(FUNCTIONS) == 20
+    assert len(FUNCTIONS) == len(lr.__all__) - 2  # Model and LogRegError
     for name, function in FUNCTIONS.items():
         assert getattr(lr, name.removeprefix("LOGREG_").lower()) is function.twin
         assert list(inspect.signature(getattr(udfs, name)).parameters) == list(
@@ -109,7 +109,7 @@ def arguments(function, x, y, model):
     return [given[name] for name in function.arguments]
 
 
-@pytest.mark.parametrize("name", list(FUNCTIONS)[8:-1])
+@pytest.mark.parametrize("name", list(FUNCTIONS)[8:-3])
 def test_every_table_has_a_header_and_the_fits_notes(name):
     x = grid(["Age", *X, None], ["Twin", *X, 1.0])
     y = grid(["Ill", *[0.0] * 4, *[1.0] * 5])

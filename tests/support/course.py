@@ -34,3 +34,9 @@ def check_course(call, reference):
     assert (len(coefficients(block)), coefficients(block)[0]) == close([28, 1.27273951])
     assert call("LOGREG_COST", block, x, y, 1.0) == close([[0.5290027297]])
     assert call("LOGREG_ACCURACY", block, x, y) == close([[98 / 118]])
+    ones = [[1.0]] * 28
+    assert call("LOGREG_COST", ones, x, y, 10.0, "degree", 6.0) == close([[3.16450933]])
+    assert call("LOGREG_GRADIENT", ones, x, y, 10.0, "degree", 6.0)[:5] == close(
+        np.c_[[0.34604507, 0.16135192, 0.19479576, 0.22686278, 0.09218568]]
+    )
+    assert call("LOGREG_COST", ones, call("LOGREG_TERMS", x, 6.0), y, 10.0) == close([[3.16450933]])

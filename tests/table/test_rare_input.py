@@ -8,7 +8,8 @@ import pytest
 
 import xl_logreg as lr
 from tests.support.cells import BASE, DIV0, X, Y, close, grid, simulated
-from xl_logreg.analysis.block import as_model, write_block
+from xl_logreg.analysis.block import write_block
+from xl_logreg.analysis.given import as_model
 
 SITES = list("abbaabab")
 THREE = simulated(60, 1, 1, 3)

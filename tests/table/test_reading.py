@@ -141,7 +141,7 @@ def test_a_date_is_its_serial_number_in_cells_and_frames():
 def test_a_missing_value_leaves_its_row_out_and_in_line(gap):
     block = fit(third(gap))
     assert coefficients(block) == close(WITHOUT_THIRD)
-    assert block[1][2] == "7 of 8 rows used; Age is missing in row 4"
+    assert block[1][2].startswith('7 of 8 rows used; Age is missing in row 4; "missing", "fill"')
     result = LOGREG_PROB(block, grid(["Age", *third(gap)], ["Site", *SITES]))
     assert [cell == "#N/A" for (cell,) in result] == [row == 3 for row in range(9)]
     assert LOGREG_ACCURACY(block, grid(third(gap)), grid(Y)) == close([[5 / 7]])

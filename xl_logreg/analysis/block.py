@@ -3,140 +3,119 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import count, takewhile
 
 import numpy as np
-import pandas as pd
 
+from xl_logreg.analysis.layouts import LAYOUTS, Layout
 from xl_logreg.analysis.model import Model
 from xl_logreg.analysis.outputs import LONGEST_TEXT, Grid
+from xl_logreg.analysis.rules import RULE, read_rules
 from xl_logreg.core import Array
-from xl_logreg.errors import LogRegError, counted, shorten
+from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.notes import Note
+from xl_logreg.table.dataset import Schema, look_made_up
 from xl_logreg.table.design import Design
-from xl_logreg.table.design.terms import INTERCEPT, Level, Power, read_term
-from xl_logreg.table.design.wording import WORD, read_label
-from xl_logreg.table.labels import Label, label_text
-from xl_logreg.table.limits import MOST_TERMS
+from xl_logreg.table.design.terms import Level, Missing, read_term
+from xl_logreg.table.labels import label_text
 from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
-from xl_logreg.table.read.source import Rows, as_source
+from xl_logreg.table.read.source import Rows
 
-_CONTRAST = re.compile(rf"Coefficient \(({WORD}) vs ({WORD})\)", re.DOTALL)
-# The count is how a block that was cut short is told from a smaller model.
-_NOTE_HEADER = re.compile(r"Note \((\d+) terms\)")
-_SELECT_ALL = "Select the whole LOGREG_FIT result, with its header row and its Note column."
+# The count of rows is how a block that was cut short is told from a smaller model.
+_NOTE_HEADER = re.compile(r"Note \((\d+) terms(, by name)?(, picked columns)?\)")
+SELECT_ALL = "Select the whole LOGREG_FIT result, with its header row and its Note column."
 
 
 def write_block(model: Model) -> Grid:
-    terms = model.terms
-    if len(longest := max(terms, key=len)) > LONGEST_TEXT:
+    layout, schema, rules = model.layout, model.design.schema, model.rules
+    texts = [*model.terms, *rules]
+    if len(longest := max(texts, key=len)) > LONGEST_TEXT:
         raise LogRegError(
             f'The term "{shorten(longest)}" is longer than a cell of a formula can hold '
             f"({LONGEST_TEXT} characters). Shorten its headers or labels."
         )
     (general, notes), row = model.placed_notes(), 0
-    for note in general:  # beside the intercept, and further down once that cell is full
+    notes += [""] * len(rules)
+    for note in general:  # in the first row, and further down once that cell is full
         while len(notes[row]) + len(note) + 2 > LONGEST_TEXT and row < len(notes) - 1:
             row += 1
         notes[row] = f"{notes[row]}; {note}" if notes[row] else note
-    contrasts = [f"Coefficient ({contrast})" for contrast in model.contrasts()]
-    rows = zip(terms, model.matrix.T.tolist(), notes, strict=True)
+    numbers = layout.shown(model.matrix).T.tolist() + [[""] * len(layout.headers)] * len(rules)
+    facts = ", by name" * (schema.named and look_made_up(schema.levels))
+    facts += ", picked columns" * schema.picked
+    rows = zip(texts, numbers, notes, strict=True)
     return [
-        ["Term", *contrasts, f"Note ({len(terms)} terms)"],
-        *([term, *numbers, shorten(note, LONGEST_TEXT)] for term, numbers, note in rows),
+        ["Term", *layout.headers, f"Note ({len(texts)} terms{facts})"],
+        *([text, *own, shorten(note, LONGEST_TEXT)] for text, own, note in rows),
     ]
 
 
-def as_model(value: object) -> Model:
-    """From a model, its block, its `coefficients`, or bare numbers with the intercept first."""
-    if isinstance(value, Model):
-        return value
-    if isinstance(value, pd.Series) and value.index[:1].tolist() == [INTERCEPT]:
-        return Model(
-            _design(tuple(map(str, value.index[1:]))), None, _numbers([[v] for v in value], 0)
-        )
-    source = as_source(value)
-    rows = source.rows or np.asarray(source.data, object).tolist()
-    if isinstance(value, pd.DataFrame) and "Term" in value.columns:
-        rows = [value.columns.tolist(), *rows]
-    rows = _filled(rows)
-    if not rows:
-        raise LogRegError("The model range is empty. Select the result of LOGREG_FIT.")
-    corner = read_cell(rows[0][0])
-    if isinstance(corner, ErrorCell):
-        message = read_cell(rows[0][1]) if len(rows[0]) > 1 else None
-        fallback = f"The model is {corner.name}. See the message beside the LOGREG_FIT formula."
-        raise LogRegError(message if isinstance(message, str) else fallback)
-    if corner == "Term":
-        return _read_block(rows)
-    if isinstance(corner, str) or (len(rows) > 1 and len(rows[0]) > 1):
-        raise LogRegError(f"The first argument is not a model. {_SELECT_ALL}")
-    numbers = _numbers([[cell] for row in rows for cell in row], 0)
-    if not 2 <= numbers.size <= MOST_TERMS + 1:
-        raise LogRegError(
-            f"The model is {counted(numbers.size, 'number')}. Give the intercept, then a "
-            f"coefficient for each predictor, up to {MOST_TERMS:,}."
-        )
-    return Model(Design.of([(Power(f"x{j}"),) for j in range(1, numbers.size)]), None, numbers)
-
-
-def _filled(rows: Rows) -> Rows:
-    """Without the blank rows and columns around. A gap inside stays, to be refused."""
-    filled = [index for index, row in enumerate(rows) if not all(map(is_blank, row))]
-    rows = rows[filled[0] : filled[-1] + 1] if filled else []
-    used = [j for j, cells in enumerate(zip(*rows, strict=True)) if not all(map(is_blank, cells))]
-    return [row[used[0] : used[-1] + 1] for row in rows] if used else []
-
-
-def _read_block(rows: Rows) -> Model:
-    header = [str(cell) for cell in rows[0]] + [""]
-    matches = (_CONTRAST.fullmatch(header[column]) for column in count(1))
-    contrasts = [match.groups() for match in takewhile(bool, matches) if match]
-    last = len(contrasts) + 1
-    stated = _NOTE_HEADER.fullmatch(header[last])
-    if not (contrasts and stated and len({base for _, base in contrasts}) == 1):
-        raise LogRegError(f"The model's header row is cut short or changed. {_SELECT_ALL}")
-    body = rows[1:]
-    if len(body) != int(stated[1]):
+def read_block(rows: Rows) -> Model:
+    (_, *headers, last), body = map(str, rows[0] if len(rows[0]) > 1 else ("", "")), rows[1:]
+    texts = [cell if isinstance(cell := row[0], str) else cell_text(cell) for row in body]
+    stated = _NOTE_HEADER.fullmatch(last)
+    if not stated and any(map(_NOTE_HEADER.fullmatch, headers)):
+        raise LogRegError("The model's range has a column beyond its Note. Select the block alone.")
+    if stated and len(body) != int(stated[1]):
         remedy = "Select the block alone, without the cells below it."
         if len(body) < int(stated[1]):
             remedy = "Select all of the block. In Calc, enter LOGREG_FIT over more rows."
         raise LogRegError(
             f"The model has {stated[1]} terms, but its range has {len(body)}. {remedy}"
         )
-    terms = [cell if isinstance(cell := row[0], str) else _as_text(cell) for row in body]
-    if terms[:1] != [INTERCEPT] or len(terms) < 2:
+    layout = next(filter(None, (kind.read(headers, texts) for kind in LAYOUTS)), None)
+    if not (stated and layout):
+        raise LogRegError(f"The model's header row is cut short or changed. {SELECT_ALL}")
+
+    start = len(layout.constants)
+    if texts[:start] != layout.constants:
         raise LogRegError(
-            f"The model's first term is not {INTERCEPT}. Restore the order of its rows."
+            f"The model's first term is not {layout.constants[0]}. Restore the order of its rows."
         )
-    design = _design(tuple(terms[1:]))
-    matrix = _numbers([row[1:last] for row in body], 1)
-    if len(design.estimated) < len(design.terms):
-        for index in set(range(len(design.terms))) - set(design.estimated):
-            if matrix[:, index + 1].any():
-                raise LogRegError(
-                    f'Model, row {index + 3}: "{shorten(terms[index + 1])}" is a reference level. '
-                    "Keep its coefficient at 0, and keep it first among its levels."
-                )
-    classes: list[Label] = [read_label(contrasts[0][1]), *(read_label(c[0]) for c in contrasts)]
+    end = next((at for at, text in enumerate(texts) if RULE.fullmatch(text)), len(texts))
+    design = read_design(tuple(texts[start:end]), start + 2)
+    named = bool(stated[2]) or not look_made_up(design.levels)
+    schema = Schema(design.levels, named, bool(stated[3]))
+    schema, miss_cost = read_rules(texts[end:], end + 2, schema)
+    for number, row in enumerate(body[end:], end + 2):
+        if not all(map(is_blank, row[1:-1])):
+            raise LogRegError(f"Model, row {number}: a rule takes no coefficient. Clear it.")
     notes = [
-        Note("stored", str(row[last]), term if index else "")
-        for index, (term, row) in enumerate(zip(terms, body, strict=True))
-        if not is_blank(row[last]) and row[last] != "reference"
+        Note("stored", str(row[-1]), text if index else "")
+        for index, (text, row) in enumerate(zip(texts, body, strict=True))
+        if not is_blank(row[-1]) and row[-1] != "reference"
     ]
-    return Model(design, classes, matrix, notes)
+    matrix = layout.matrix(read_coefficients([row[1:-1] for row in body[:end]], 2))
+    design = design._replace(schema=schema)
+    return checked(Model(design, layout.classes, matrix, notes, type(layout), miss_cost), layout)
 
 
-def _as_text(cell: object) -> str:
+def checked(model: Model, layout: Layout) -> Model:
+    """Refuses coefficients that no fit could give, and that would be passed over or misread."""
+    design, first_row = model.design, len(layout.constants) + 2
+    references = set(range(len(design.terms))).difference(design.estimated)
+    for index in (index for index in references if model.matrix[:, index + 1].any()):
+        raise LogRegError(
+            f'Model, row {index + first_row}: "{shorten(design.terms[index][0].text())}" is a '
+            "reference level. List first, among a category's levels, one with the coefficient 0."
+        )
+    for factor in (factor for term in design.terms for factor in term):
+        if isinstance(factor, Missing) and factor.name not in design.schema.blanks:
+            raise LogRegError(f"The model lacks its rule for {shorten(factor.name)}. {SELECT_ALL}")
+    if len(layout.constants) > 1 and (np.diff(model.matrix[:, 0]) >= 0).any():
+        raise LogRegError("The model's cuts must rise from each class to the next. Correct them.")
+    return model
+
+
+def cell_text(cell: object) -> str:
     value = read_cell(cell)
     return "" if value is None or isinstance(value, ErrorCell) else label_text(value)
 
 
 @lru_cache(maxsize=16)  # a formula that is filled down reads the same block for every row
-def _design(texts: tuple[str, ...]) -> Design:
+def read_design(texts: tuple[str, ...], first_row: int) -> Design:
     terms = []
     kinds: dict[str, bool] = {}
-    for row, text in enumerate(texts, 3):
+    for row, text in enumerate(texts, first_row):
         term = read_term(text) if len(text) <= 10 * LONGEST_TEXT else None
         if not term or any(
             kinds.setdefault(f.name, isinstance(f, Level)) != isinstance(f, Level) for f in term
@@ -146,12 +125,21 @@ def _design(texts: tuple[str, ...]) -> Design:
                 "Undo the change, or fit again."
             )
         terms.append(term)
-    return Design.of(terms)
+    design = Design.of(terms)
+    listed = {term[0] for term in terms if len(term) == 1}
+    for row, term in enumerate(terms, first_row):
+        is_stray = any(isinstance(factor, Level) and factor not in listed for factor in term)
+        if is_stray or terms.index(term) < row - first_row:
+            raise LogRegError(
+                f'Model, row {row}: "{shorten(texts[row - first_row])}" repeats a term, or has a '
+                "level without a row of its own. Correct it, or fit again."
+            )
+    return design
 
 
-def _numbers(rows: Sequence[Sequence[object]], header_rows: int) -> Array:
+def read_coefficients(rows: Sequence[Sequence[object]], first_row: int) -> Array:
     values = [list(map(read_cell, row)) for row in rows]
-    for number, row in enumerate(values, 1 + header_rows):
+    for number, row in enumerate(values, first_row):
         if not all(isinstance(value, float) and value * 0 == 0 for value in row):
             raise LogRegError(f"Model, row {number}: the coefficient is not a number. Correct it.")
     return np.array(values, float).T

@@ -1,43 +1,98 @@
 """What each predictor adds to a fit."""
 
+from typing import Literal, NamedTuple
+
 import numpy as np
 from scipy.special import chdtrc
 
-from xl_logreg.analysis.fitting import Fitted, fit_design, fit_table
+from xl_logreg.analysis.fitted import Fitted, fit_design
+from xl_logreg.analysis.fitting import fit_table
 from xl_logreg.analysis.intervals import NO_INFERENCE
 from xl_logreg.analysis.options import FITTING, Options
 from xl_logreg.analysis.result import Field, Result, labels
 from xl_logreg.analysis.twin import twin
 from xl_logreg.notes import Note
+from xl_logreg.progress import progress
+from xl_logreg.table.design import Design
+
+
+class Hypothesis(NamedTuple):
+    """That these columns add nothing."""
+
+    kind: Literal["predictor", "interaction", "curve"]
+    names: list[str]
+    columns: list[int]
+
+    def __str__(self) -> str:
+        return " * ".join(self.names) + ": curve against line" * (self.kind == "curve")
 
 
 @twin(*FITTING)
 def anova(x: object, y: object, options: Options) -> Result:
-    """Per predictor: the likelihood-ratio test for dropping all its terms, and its (G)VIF."""
-    fitted = fit_table(x, y, options)
-    fitted.model.require_event("LOGREG_ANOVA")
-    return anova_of(fitted)
+    """Tests for dropping each predictor, each interaction and each curve, and the (G)VIFs."""
+    return anova_of(fit_table(x, y, options))
 
 
 def anova_of(fitted: Fitted) -> Result:
-    design, result, notes = fitted.model.design, fitted.estimate, [*fitted.model.remarks]
-    groups = [fitted.slopes(design.columns_with(name)) for name in design.levels]
-    names, freedom = labels("Predictor", list(design.levels)), np.array(list(map(len, groups)))
+    """A row for each predictor, in the model's order; then the interactions and the curves."""
+    design, result, notes = fitted.design, fitted.estimate, [*fitted.model.remarks]
+    parts = hypotheses(design)
+    groups = [fitted.slopes(part.columns) for part in parts]
+    names, freedom = (
+        labels("Predictor", list(map(str, parts))),
+        np.array(list(map(len, groups)), int),
+    )
+    if len(parts) > len(design.levels):
+        together = "each predictor is dropped together with its powers and products"
+        notes.append(Note("method", together))
     if fitted.penalty:
-        smaller = (design.subset(set(design.levels) - {name}) for name in design.levels)
-        rises = [fit_design(fitted, own).estimate.deviance - result.deviance for own in smaller]
+        rises = [
+            _without(fitted, part.columns).estimate.deviance - result.deviance for part in parts
+        ]
         rise = Field("Deviance added by dropping it", "number", rises)
         return Result([names, Field("Terms", "count", freedom), rise], [NO_INFERENCE, *notes])
 
-    tested = [group for group in groups if group]
-    ratios, inflation = np.full((2, len(groups)), np.nan)
-    ratios[freedom > 0] = [fitted.chi_square(group) for group in tested]
-    inflation[freedom > 0] = result.covariance.inflation(tested)
-    if result.method == "firth":
+    ratios = np.array(
+        [fitted.chi_square(own) if own else np.nan for own in progress(groups, "Testing")]
+    )
+    if fitted.is_robust:
+        notes.append(Note("method", "Wald tests"))
+    elif result.method == "firth":
         notes.append(Note("method", "the tests use the penalised likelihood"))
-    if any(len(term) > 1 or term[0].is_curved for term in design.terms):
-        together = "each predictor is dropped together with its powers and products"
-        notes.append(Note("method", together))
     fields = [names, Field("df", "count", freedom), Field("Chi-square", "number", ratios)]
-    fields += [Field("p", "p", chdtrc(freedom, ratios)), Field("GVIF", "number", inflation)]
+    fields.append(Field("p", "p", chdtrc(freedom, ratios)))
+    if len(fitted.layout.contrasts) == 1:  # several sets of slopes have no one inflation
+        inflation, tested = (
+            np.full(len(parts), np.nan),
+            np.flatnonzero(freedom[: len(design.levels)]),
+        )
+        if len(tested):
+            inflation[tested] = result.covariance.inflation([groups[at] for at in tested])
+        fields.append(Field("GVIF", "number", inflation))
     return Result(fields, notes)
+
+
+def hypotheses(design: Design) -> list[Hypothesis]:
+    """The rows of `anova_of`. An interaction takes those that contain it along."""
+    order, groups, columns = list(design.levels), design.groups(), design.columns
+    found = [
+        Hypothesis(
+            "predictor" if len(group) == 1 else "interaction",
+            sorted(group, key=order.index),
+            [column for other in groups if group <= other for column in groups[other]],
+        )
+        for group in groups
+    ]
+    curved: dict[str, list[int]] = {}
+    for column, term in enumerate(columns):
+        for name in (factor.name for factor in term if factor.is_curved):
+            curved.setdefault(name, []).append(column)
+    return found + [Hypothesis("curve", [name], own) for name, own in curved.items()]
+
+
+def _without(fitted: Fitted, columns: list[int]) -> Fitted:
+    design = fitted.design
+    dropped = {design.estimated[column] for column in columns}
+    return fit_design(
+        fitted, design.keeping([t for at, t in enumerate(design.terms) if at not in dropped])
+    )

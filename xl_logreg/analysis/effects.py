@@ -1,133 +1,127 @@
-"""A fit in terms of probability: each predictor's average effect, and each row's diagnostics."""
+"""A fit in terms of probability: how far each predictor moves it, on average over the rows."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, xlogy
+from scipy.special import expit
 
-from xl_logreg.analysis.fitting import Fitted, fit_table
-from xl_logreg.analysis.intervals import NO_INFERENCE, delta_intervals, limit_fields, wald_intervals
+from xl_logreg.analysis.contrasts import Contrast
+from xl_logreg.analysis.fitted import Fitted
+from xl_logreg.analysis.fitting import fit_table
+from xl_logreg.analysis.intervals import (
+    NO_INFERENCE,
+    Intervals,
+    delta_intervals,
+    limit_fields,
+    wald_intervals,
+)
 from xl_logreg.analysis.options import FITTING, Options
-from xl_logreg.analysis.outputs import per_row
 from xl_logreg.analysis.result import Field, Result, labels
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
 from xl_logreg.notes import Note
 from xl_logreg.table.design.terms import Level, term_slope, term_values
 
-# An effect's name, its size, and its gradient in the coefficients.
-Effect = tuple[str, float, Array]
+# A figure, followed by its gradient in the coefficients, so that both can be subtracted at once.
+Figure = Array
 
 
 @twin(*FITTING, first="confidence")
 def effects(x: object, y: object, options: Options) -> Result:
     """Average marginal effects: per unit of a number, or against a category's reference level."""
-    fitted = fit_table(x, y, options)
-    fitted.model.require_event("LOGREG_EFFECTS")
-    return effects_of(fitted, options)
+    return effects_of(fit_table(x, y, options), options)
 
 
 def effects_of(fitted: Fitted, options: Options) -> Result:
-    found, notes = list(_effects(fitted)), fitted.model.remarks
-    names = labels("Predictor", [name for name, _, _ in found])
-    sizes = np.array([size for _, size, _ in found])
+    fitted.model.require_event("LOGREG_EFFECTS")
+    figures, everyone = {}, np.ones(len(fitted.dataset.y), bool)
+    for name, levels in fitted.design.levels.items():
+        rows = _Averaging(fitted, name)
+        if not levels:
+            figures[name] = rows.slope(~fitted.dataset.is_missing(name))
+        means = [rows.probability({name: at}, everyone) for at in range(len(levels))]
+        for level, mean in zip(levels[1:], means[1:], strict=True):
+            figures[Level(name, level).text()] = mean - means[0]
+    own, notes = _intervals(fitted, list(figures.values()), options), fitted.model.remarks
+    fields = [labels("Predictor", list(figures)), Field("Effect", "change", own.sizes)]
     if fitted.penalty:
-        return Result([names, Field("Effect", "change", sizes)], [NO_INFERENCE, *notes])
-    gradients = np.reshape(
-        [gradient for _, _, gradient in found], (-1, fitted.estimate.coefficients.size)
-    )
-    own = delta_intervals(fitted.estimate, sizes, gradients, options)
-    fields = [
-        names,
-        Field("Effect", "change", np.where(own.errors > 0, sizes, np.nan)),
-        *own.test_fields("change"),
-        *limit_fields(own.lower, own.upper, "change", options),
-    ]
+        return Result(fields, [NO_INFERENCE, *notes])
+    fields += [*own.test_fields("change"), *limit_fields(own.lower, own.upper, "change", options)]
     return Result(fields, [*notes, Note("method", "delta-method tests and intervals")])
 
 
-def _effects(fitted: Fitted) -> Iterator[Effect]:
-    dataset, design, x = fitted.dataset, fitted.model.design, fitted.problem.x
-    slopes = fitted.estimate.coefficients[0, 1:]
-    cases = design.cases(dataset)
-    scores = fitted.model.scores(cases)
-    shares = np.full(len(x), 1.0) if dataset.weights is None else dataset.weights
-    shares = shares / shares.sum()
-    other, event = fitted.model.family.probabilities(scores)
-    steepness = shares * event * other
+def average_changes(fitted: Fitted, contrasts: list[Contrast], options: Options) -> Intervals:
+    """Each contrast's change in the event's probability, on average over its subgroup.
 
-    def summed(weights: Array) -> Array:
-        return np.asarray(np.r_[weights.sum(), weights @ x])
-
-    for name, levels in design.levels.items():
-        own = design.columns_with(name)
-        terms = [design.terms[design.estimated[column]] for column in own]
-        if not levels:
-            rates = np.column_stack([term_slope(t, name, cases) for t in terms])
-            slope = rates @ slopes[own]
-            gradient = summed(steepness * (other - event) * slope)
-            gradient[1:][own] += steepness @ rates
-            yield name, steepness @ slope, gradient
-            continue
-        # With the category at its reference level, all of its terms are zero.
-        base_scores = scores - x[:, own] @ slopes[own]
-        base = expit(base_scores)
-        base_gradient = summed(shares * base * (1 - base))
-        for code, level in enumerate(levels[1:], 1):
-            factor = Level(name, level)
-            there = cases.at({name: code})
-            active = {j: term for j, term in zip(own, terms, strict=True) if factor in term}
-            columns = np.column_stack([term_values(t, there) for t in active.values()])
-            moved = expit(base_scores + columns @ slopes[list(active)])
-            weights = shares * moved * (1 - moved)
-            gradient = summed(weights) - base_gradient
-            gradient[1:][own] = 0
-            gradient[1:][list(active)] = weights @ columns
-            yield factor.text(), shares @ (moved - base), gradient
-
-
-@twin(*FITTING, first="confidence")
-def diagnostics(x: object, y: object, options: Options) -> Any:
-    """Per row: probability with its interval, residuals, leverage and Cook's distance.
-
-    A weighted row gets the figures of one of its observations; a row with trials, of them all.
+    A step starts from each row's own value.
     """
-    fitted = fit_table(x, y, options)
-    fitted.model.require_event("LOGREG_DIAGNOSTICS")
-    dataset, notes = fitted.dataset, fitted.model.remarks
-    height = dataset.table.height
-    rows = np.arange(height) if dataset.rows is None else dataset.rows
+    figures: list[Figure] = []
+    for name, own in groupby(contrasts, lambda contrast: contrast.predictor):
+        rows = _Averaging(fitted, name, *(first := next(own)).subgroup)
+        for contrast in (first, *own):
+            start = rows.cases.values[name] if contrast.kind == "step" else 0
+            before, after = (
+                rows.probability({**contrast.subgroup, name: start + value}, contrast.rows)
+                for value in (contrast.before, contrast.after)
+            )
+            figures.append(after - before)
+    return _intervals(fitted, figures, options)
 
-    def by_row(values: Array) -> Array:
-        spread = np.full(height, np.nan)
-        spread[rows] = values
-        return spread
 
-    scores = by_row(fitted.model.scores(fitted.design.cases(dataset)))
-    other, event = fitted.model.family.probabilities(scores)
-    events = np.bincount(
-        rows, dataset.y * (1 if dataset.weights is None else dataset.weights), height
-    )
-    observed = events / np.bincount(rows, dataset.weights, height)
-    trials = 1.0 if dataset.trials is None else dataset.trials
-    surprise = observed * other - (1 - observed) * event
-    pearson = np.where(surprise == 0, 0, surprise * np.sqrt(trials / (event * other)))
-    loss = observed * np.logaddexp(0, -scores) + (1 - observed) * np.logaddexp(0, scores)
-    loss += xlogy(observed, observed) + xlogy(1 - observed, 1 - observed)
-    residuals = {
-        "Pearson residual": pearson,
-        "Deviance residual": np.sign(surprise) * np.sqrt(2 * trials * loss.clip(0)),
-    }
+def _intervals(fitted: Fitted, figures: list[Figure], options: Options) -> Intervals:
+    stacked = np.reshape(figures, (-1, 1 + fitted.estimate.coefficients.size))
     if fitted.penalty:
-        columns, notes = {"Probability": event, **residuals}, [NO_INFERENCE, *notes]
-    else:
-        errors = by_row(fitted.estimate.covariance.score_errors())
-        band = wald_intervals(scores, errors, options)
-        leverage = trials * event * other * errors**2
-        spare = np.where(leverage < 1 - 1e-10, 1 - leverage, np.nan)
-        cooks = (pearson / spare) ** 2 * leverage / fitted.estimate.size
-        limits = limit_fields(expit(band.lower), expit(band.upper), "share", options)
-        columns = {"Probability": event} | {field.heading: field.values for field in limits}
-        columns |= residuals | {"Leverage": leverage, "Cook's distance": cooks}
-    return per_row(dataset.table, columns, np.isnan(scores), notes)
+        return wald_intervals(stacked[:, 0], np.zeros(len(stacked)), options)
+    found = delta_intervals(fitted.estimate, stacked[:, 0], stacked[:, 1:], options)
+    return found._replace(sizes=np.where(found.errors > 0, found.sizes, np.nan))
+
+
+class _Averaging:
+    """Means over the fitted rows, with some predictors changed and all else as it was."""
+
+    def __init__(self, fitted: Fitted, *names: str) -> None:
+        design = fitted.design
+        self.fitted, self.name, self.cases = fitted, names[0], design.cases(fitted.dataset)
+        self.slopes = fitted.estimate.coefficients[0, 1:]
+        self.terms = {j: t for j, t in enumerate(design.columns) if any(f.name in names for f in t)}
+        self.scores = fitted.model.scores(self.cases)
+
+    @cached_property
+    def _unchanged_scores(self) -> Array:
+        own = np.zeros(len(self.slopes))
+        own[list(self.terms)] = self.slopes[list(self.terms)]
+        return np.asarray(self.scores - self.fitted.problem.x @ own)
+
+    def _shares(self, rows: Array) -> Array:
+        weights = rows if (own := self.fitted.dataset.weights) is None else rows * own
+        return np.asarray(weights / weights.sum())
+
+    def _figure(self, size: float, weights: Array) -> Figure:
+        return np.asarray(np.r_[size, weights.sum(), weights @ self.fitted.problem.x])
+
+    def probability(self, settings: Mapping[str, Any], rows: Array) -> Figure:
+        there, shares = self.cases.at(settings), self._shares(rows)
+        at = {n: levels[int(v)] for n, v in settings.items() if (levels := there.levels[n])}
+        active = {  # the terms of any other level are zero
+            j: term_values(term, there)
+            for j, term in self.terms.items()
+            if all(at.get(f.name, f.level) == f.level for f in term if isinstance(f, Level))
+        }
+        event = expit(self._unchanged_scores + sum(self.slopes[j] * v for j, v in active.items()))
+        weights = shares * event * (1 - event)
+        figure = self._figure(shares @ event, weights)
+        figure[2:][list(self.terms)] = 0
+        figure[2:][list(active)] = [weights @ values for values in active.values()]
+        return figure
+
+    def slope(self, rows: Array) -> Figure:
+        other, event = self.fitted.model.family.probabilities(self.scores)
+        steepness = self._shares(rows) * event * other
+        rates = np.column_stack([term_slope(t, self.name, self.cases) for t in self.terms.values()])
+        slope = rates @ self.slopes[list(self.terms)]
+        figure = self._figure(steepness @ slope, steepness * (other - event) * slope)
+        figure[2:][list(self.terms)] += steepness @ rates
+        return figure

@@ -1,15 +1,22 @@
 """Tables about how well a model predicts some rows, which need not be those it was fitted to."""
 
+from contextlib import suppress
+
 import numpy as np
 from scipy.special import chdtrc, expit
 
 from xl_logreg.analysis.intervals import limit_fields, wald_intervals
-from xl_logreg.analysis.options import SCORING, Options
+from xl_logreg.analysis.options import DECIDING, SCORING, Options
 from xl_logreg.analysis.predictions import Scored, score
+from xl_logreg.analysis.problem import as_problem
 from xl_logreg.analysis.result import Field, Result, labels
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
+from xl_logreg.core.estimate import estimate, estimate_at
+from xl_logreg.core.families import Binary
 from xl_logreg.core.metrics import Ranking, count_pairs, ratio
+from xl_logreg.core.problem import Problem
+from xl_logreg.errors import LogRegError, counted
 from xl_logreg.notes import Note
 from xl_logreg.table.labels import label_text
 
@@ -21,12 +28,38 @@ def ranking_of(scored: Scored, what: str) -> Ranking:
     return Ranking.of(scored.scores, scored.dataset.y, scored.dataset.weights)
 
 
+def brier_score(scored: Scored) -> float:
+    return scored.mean((expit(scored.scores) - scored.dataset.y) ** 2)
+
+
+def calibration_line(scored: Scored) -> tuple[float, float]:
+    """The intercept and slope of the outcome on the log odds: 0 and 1 if these can be trusted."""
+    problem = Problem(scored.scores[:, None], scored.dataset.y, scored.dataset.weights, Binary())
+    if problem.counts().all():
+        with suppress(LogRegError):  # the scores separate the classes, so there is no such line
+            line = estimate(problem, "mle", guess=np.array([[0.0, 1.0]]))
+            if line.kept:
+                return float(line.coefficients[0, 0]), float(line.coefficients[0, 1])
+    return np.nan, np.nan
+
+
+def _were_fitted(scored: Scored) -> bool:
+    """A fit leaves its mark on its rows: unless it is Firth's, the residuals add up to nothing."""
+    model, dataset = scored.model, scored.dataset
+    if scored.is_held_out or not np.ptp(dataset.y) or np.abs(scored.scores).max() > 1e100:
+        return False
+    if abs(scored.mean(expit(scored.scores) - dataset.y)) < 1e-9:
+        return True
+    coefficients = model.matrix[:, np.r_[-1, model.design.estimated].astype(int) + 1]
+    return estimate_at(as_problem(dataset, model.design, model.family), coefficients) is not None
+
+
 def _counts(scored: Scored, options: Options) -> Array:
     dataset, predicted = scored.dataset, scored.predicted(options)
     return count_pairs(dataset.y, predicted, dataset.weights, len(dataset.classes))
 
 
-@twin(*SCORING, "confidence", first="threshold")
+@twin(*SCORING, *DECIDING, "confidence", first="threshold")
 def metrics(model: object, x: object, y: object, options: Options) -> Result:
     """Accuracy beside its baseline, the usual rates, AUC with its interval, and the best cut."""
     return metrics_of(score(model, x, y, options), options)
@@ -34,6 +67,8 @@ def metrics(model: object, x: object, y: object, options: Options) -> Result:
 
 def metrics_of(scored: Scored, options: Options) -> Result:
     ranking = ranking_of(scored, "LOGREG_METRICS")
+    options = scored.model.settled(options)
+    price, (intercept, slope) = options.miss_cost or 1, calibration_line(scored)
     counts = _counts(scored, options)
     shares = counts / counts.sum()
     (true_negative, false_positive), (false_negative, true_positive) = shares
@@ -56,16 +91,20 @@ def metrics_of(scored: Scored, options: Options) -> Result:
         Field("AUC", "number", area),
         *limit_fields(lower, upper, "number", options, "AUC"),
         Field("KS", "number", np.abs(youden).max()),
-        Field("Brier score", "number", scored.mean((expit(scored.scores) - scored.dataset.y) ** 2)),
+        Field("Brier score", "number", brier_score(scored)),
         Field("Log loss", "number", scored.loss()),
         Field("Best threshold", "number", best),
         Field("Threshold used", "number", options.cut),
         Field("Observations", "count", counts.sum()),
+        Field("Calibration slope", "number", slope),
+        Field("Calibration intercept", "number", intercept),
+        Field("Mean cost", "number", false_positive + price * false_negative),
+        Field("Baseline cost", "number", min(actual[0], price * actual[1])),
     ]
     return Result(fields, scored.notes, is_list=True)
 
 
-@twin(*SCORING, first="threshold")
+@twin(*SCORING, *DECIDING, first="threshold")
 def confusion(model: object, x: object, y: object, options: Options) -> Result:
     """Counts with a row for each actual class and a column for each predicted one."""
     return confusion_of(score(model, x, y, options), options)
@@ -89,6 +128,7 @@ def roc_of(scored: Scored) -> Result:
     shown, notes = ranking.outline(ROC_POINTS), scored.notes
     false_rate, true_rate = ranking.rates()
     precision = ranking.events.cumsum() / (ranking.events + ranking.others).cumsum()
+    events, others = (np.r_[0, own.cumsum()[shown]] for own in (ranking.events, ranking.others))
     if len(shown) < len(precision):
         notes.append(Note("method", f"{len(shown):,} of {len(precision):,} thresholds are shown"))
     fields = [
@@ -96,6 +136,10 @@ def roc_of(scored: Scored) -> Result:
         Field("False positive rate", "share", np.r_[0 * false_rate[0], false_rate[shown]]),
         Field("True positive rate", "share", np.r_[0 * true_rate[0], true_rate[shown]]),
         Field("Precision", "share", np.r_[np.nan, precision[shown]]),
+        Field("True positives", "count", events),
+        Field("False positives", "count", others),
+        Field("False negatives", "count", events[-1] - events),
+        Field("True negatives", "count", others[-1] - others),
     ]
     return Result(fields, notes)
 
@@ -122,9 +166,20 @@ def calibration_of(scored: Scored, options: Options) -> Result:
     parts = np.where(gaps == 0, 0, gaps * size / (expected * spared))
     groups, notes = len(size), scored.notes
     if groups < options.groups:
-        notes.append(Note("method", f"{groups} groups, as tied probabilities stay together"))
+        notes.append(
+            Note("method", f"{counted(groups, 'group')}, as tied probabilities stay together")
+        )
     size, events, expected, parts = (np.r_[v, v.sum()] for v in (size, events, expected, parts))
-    test = (groups - 2, chdtrc(groups - 2, parts[-1])) if groups > 2 else (np.nan, np.nan)
+    were_fitted = _were_fitted(scored)
+    freedom = groups - 2 * were_fitted
+    test = (freedom, chdtrc(freedom, parts[-1])) if freedom > 0 else (np.nan, np.nan)
+    if not were_fitted:
+        notes.append(
+            Note(
+                "method",
+                "the model was not fitted to these rows, so each group is a degree of freedom",
+            )
+        )
     fields = [
         Field("Observations", "count", size),
         Field("Predicted rate", "share", expected / size),

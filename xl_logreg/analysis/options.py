@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
 Label = str | float | bool
-Kind = Literal["number", "whole", "switch", "choice", "label", "names", "column"]
+Kind = Literal["number", "whole", "switch", "choice", "label", "names", "list", "order", "column"]
 
 ROWS, TERMS, ESTIMATION, SHRINKAGE = "Rows and outcome", "Predictors", "Estimation", "Penalty"
-PREDICTING, TABLES = "Predicting", "Tables and charts"
+STUDY, PREDICTING, TABLES = "Study design", "Predicting", "Tables and charts"
 
 
 class Option(NamedTuple):
@@ -60,6 +60,23 @@ class Options:
         "y counts successes out of these: a column, its name in x, or a number.",
         unset="1",
     )
+    missing_values: Sequence[Label] = _option(
+        ROWS, "list", (), 'More codes that mean missing, like "999; -1; -".', unset="none"
+    )
+    rows: object = _option(
+        ROWS,
+        "column",
+        None,
+        'The rows to use: a TRUE/FALSE column, or conditions like "Year<2024; Region=West".',
+        unset="all",
+    )
+    offset: object = _option(
+        ROWS,
+        "column",
+        None,
+        "A column that is added to the log odds as it is. Prediction needs it too.",
+        unset="none",
+    )
 
     columns: Sequence[Label] = _option(
         TERMS,
@@ -86,8 +103,63 @@ class Options:
         limits=(1, 100),
     )
     interactions: Sequence[Label] = _option(
-        TERMS, "names", (), 'Products to add, like "Age*Sex; Dose*Age".', unset="none"
+        TERMS, "names", (), 'Products to add, like "Age*Sex; Dose^2".', unset="none"
     )
+    splines: Sequence[Label] | Mapping[str, Label] = _option(
+        TERMS,
+        "names",
+        (),
+        'Numbers to fit as smooth curves, with 4 knots or from 3 to 5: "Age; Dose=5".',
+        unset="none",
+    )
+    missing: str = _option(
+        TERMS,
+        "choice",
+        "drop",
+        "drop leaves incomplete rows out. fill keeps them: a number gets its median and an "
+        '"is missing" term, and a category a level of its own.',
+        choices=("drop", "fill"),
+    )
+    pool: int | None = _option(
+        TERMS,
+        "whole",
+        None,
+        "Levels with fewer observations than this become (Other). So do unseen ones, or they "
+        "count as the commonest if none was pooled.",
+        unset="none",
+        limits=(0, 10**9),
+    )
+    select: str | None = _option(
+        TERMS,
+        "choice",
+        None,
+        "Drop predictors one at a time for as long as this criterion improves.",
+        unset="none",
+        choices=("aic", "bic"),
+    )
+
+    ordered: Sequence[Label] | bool = _option(
+        STUDY,
+        "order",
+        False,
+        'The classes from lowest to highest, like "Low; Mid; High", or TRUE for numbers.',
+        unset="none",
+    )
+    strata: object = _option(
+        STUDY,
+        "column",
+        None,
+        "A column of matched sets, for conditional logistic regression.",
+        unset="none",
+    )
+    cluster: object = _option(
+        STUDY,
+        "column",
+        None,
+        "A column that groups related rows, such as a patient's visits. Errors allow for that.",
+        unset="none",
+    )
+    robust: bool = _option(STUDY, "switch", False, "Sandwich errors, with each row on its own.")
 
     method: str = _option(
         ESTIMATION,
@@ -120,7 +192,11 @@ class Options:
         "Penalise in standard deviations. Coefficients stay in your units.",
     )
     seed: int = _option(
-        SHRINKAGE, "whole", 0, "Which random folds cross-validation uses.", limits=(0, 10**9)
+        SHRINKAGE,
+        "whole",
+        0,
+        "Which random folds or bootstrap samples are drawn.",
+        limits=(0, 10**9),
     )
 
     threshold: float | None = _option(
@@ -130,6 +206,15 @@ class Options:
         "Predict the event when its probability is at least this.",
         unset="0.5",
         limits=(0, 1),
+    )
+    miss_cost: float | None = _option(
+        PREDICTING,
+        "number",
+        None,
+        "How many false alarms one missed event is worth. The threshold becomes 1 / (1 + this).",
+        unset="1",
+        limits=(1e-9, 1e9),
+        expected="a number above 0",
     )
 
     confidence: float = _option(
@@ -154,6 +239,33 @@ class Options:
     folds: int | None = _option(
         TABLES, "whole", None, "How many parts to hold out in turn.", unset="10", limits=(2, 1000)
     )
+    repeats: int = _option(
+        TABLES, "whole", 200, "How many bootstrap samples to draw.", limits=(2, 10_000)
+    )
+    per: Sequence[Label] | Mapping[str, Label] = _option(
+        TABLES,
+        "names",
+        (),
+        'The step that a number\'s odds ratio is for, like "Age=10".',
+        unset="1",
+    )
+    alpha: float | None = _option(
+        TABLES,
+        "number",
+        None,
+        "The learning rate of plain gradient descent.",
+        unset="none: Newton's method",
+        limits=(1e-300, 1e300),
+        expected="a number above 0",
+    )
+    steps: int = _option(TABLES, "whole", 100, "The most steps to take.", limits=(1, 100_000))
+    header_row: object = _option(
+        TABLES,
+        "column",
+        None,
+        "For LOGREG_FORMULA: the headers above the row, from first_cell's column on.",
+        unset="none",
+    )
     axes: Sequence[Label] = _option(
         TABLES,
         "names",
@@ -164,7 +276,7 @@ class Options:
 
     @property
     def cut(self) -> float:
-        return 0.5 if self.threshold is None else self.threshold
+        return 1 / (1 + (self.miss_cost or 1)) if self.threshold is None else self.threshold
 
 
 OPTIONS: dict[str, Option] = {f.name.rstrip("_"): f.metadata["record"] for f in fields(Options)}
@@ -174,8 +286,12 @@ def in_groups(*groups: str) -> tuple[str, ...]:
     return tuple(name for name, option in OPTIONS.items() if option.group in groups)
 
 
-SCORING, PENALTY = in_groups(ROWS), in_groups(SHRINKAGE)
-FITTING = in_groups(ROWS, TERMS, ESTIMATION, SHRINKAGE)
+PENALTY = in_groups(SHRINKAGE)
+FITTING = in_groups(ROWS, TERMS, STUDY, ESTIMATION, SHRINKAGE)
+DECIDING = in_groups(PREDICTING)
+# For a function that is given a model: without an outcome, and with one.
+APPLYING = ("headers", "missing_values", "offset", "degree")
+SCORING = (*in_groups(ROWS), "degree")
 
 
 def keyword(name: str) -> str:

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from xl_logreg.analysis.block import as_model
-from xl_logreg.analysis.fitting import penalty_for
+from xl_logreg.analysis.fitted import penalty_for
+from xl_logreg.analysis.given import as_model
 from xl_logreg.analysis.model import Model
-from xl_logreg.analysis.options import PENALTY, SCORING, Options
+from xl_logreg.analysis.options import APPLYING, DECIDING, PENALTY, SCORING, Options
 from xl_logreg.analysis.outputs import as_cells, label_array, per_row
 from xl_logreg.analysis.problem import as_problem
 from xl_logreg.analysis.twin import twin
@@ -18,7 +18,8 @@ from xl_logreg.core import Array
 from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.notes import Note
 from xl_logreg.table.dataset import Dataset
-from xl_logreg.table.dataset.for_model import dataset_for_model, values_for_model
+from xl_logreg.table.dataset.for_model import dataset_for_model, rows_for_model
+from xl_logreg.table.design import apply_rules
 from xl_logreg.table.design.terms import Cases
 from xl_logreg.table.labels import label_key, label_text
 from xl_logreg.table.read.cells import is_blank
@@ -33,6 +34,7 @@ class Scored:
     model: Model
     dataset: Dataset
     scores: Array
+    is_held_out: bool = False  # each score comes from a model that did not see its row
 
     @property
     def notes(self) -> list[Note]:
@@ -40,7 +42,7 @@ class Scored:
         return [*(Note(note.kind, f"scored: {note}") for note in own), *self.model.remarks]
 
     def predicted(self, options: Options) -> Array:
-        return self.model.family.predicted(self.scores, options.cut)
+        return self.model.family.predicted(self.scores, self.model.settled(options).cut)
 
     def mean(self, values: Array) -> float:
         return float(np.average(values, weights=self.dataset.weights))
@@ -50,8 +52,16 @@ class Scored:
         return self.model.family.mean_loss(self.scores, dataset.y, dataset.weights)
 
 
+def _predicting(model: object, options: Options) -> Model:
+    known = as_model(model, options.degree)
+    known.require_probabilities()
+    if options.miss_cost:
+        known.require_event('Option "miss_cost"')
+    return known
+
+
 def score(model: object, x: object, y: object, options: Options) -> Scored:
-    known = as_model(model)
+    known = _predicting(model, options)
     event = known.classes[1] if known.classes and len(known.classes) == 2 else None
     if None not in (event, options.event) and label_key(options.event) != label_key(event):  # type: ignore[arg-type]
         raise LogRegError(
@@ -80,24 +90,26 @@ def _finite(scores: Array, table: Table, rows: Array | None, missing: Array | No
 
 
 def _cases(model: Model, x: object, options: Options) -> tuple[Table, Array, Array | None]:
-    table, values, missing = values_for_model(model.design.schema, x, options.headers)
-    cases = Cases(table.height, model.design.levels, values)
-    return table, _finite(model.scores(cases), table, None, missing), missing
+    rows = rows_for_model(model.design.schema, x, options)
+    table, flawed = rows.table, rows.flawed
+    given = Cases(table.height, model.design.levels, rows.values, offset=rows.offset)
+    scores = model.scores(apply_rules(model.design.schema, given))
+    return table, _finite(scores, table, None, flawed), flawed
 
 
-@twin("headers", first="threshold")
+@twin(*APPLYING, *DECIDING, first="threshold")
 def predict(model: object, x: object, options: Options) -> Any:
     """The class of each row, in the outcome's own labels. NaN for an incomplete or unknown row."""
-    known = as_model(model)
+    known = _predicting(model, options)
     table, scores, missing = _cases(known, x, options)
-    labels = label_array(known.labels)[known.family.predicted(scores, options.cut)]
+    labels = label_array(known.labels)[known.family.predicted(scores, known.settled(options).cut)]
     return per_row(table, {"Prediction": labels}, missing)
 
 
-@twin("headers")
+@twin(*APPLYING)
 def prob(model: object, x: object, options: Options) -> Any:
     """The event's probability for each row; a frame with a column per class for three or more."""
-    known = as_model(model)
+    known = _predicting(model, options)
     table, scores, missing = _cases(known, x, options)
     if known.has_event:
         return per_row(table, {probability_name(known, 1): expit(scores)}, missing)
@@ -111,7 +123,7 @@ def probability_name(model: Model, label: int) -> str:
     return f"P({label_text(model.labels[label])})"
 
 
-@twin(*SCORING, first="threshold")
+@twin(*SCORING, *DECIDING, first="threshold")
 def accuracy(model: object, x: object, y: object, options: Options) -> float:
     """The share of the complete rows that is predicted right."""
     scored = score(model, x, y, options)
@@ -120,7 +132,9 @@ def accuracy(model: object, x: object, y: object, options: Options) -> float:
 
 def _penalty(scored: Scored, options: Options) -> tuple[float, Array]:
     """The penalty per observation, and its gradient for the estimated terms."""
-    slopes = scored.model.matrix[:, 1:][:, scored.model.design.estimated]
+    slopes = scored.model.matrix[: len(scored.model.contrasts()), 1:][
+        :, scored.model.design.estimated
+    ]
     if not options.lambda_:
         return 0.0, np.zeros_like(slopes)
     problem = as_problem(scored.dataset, scored.model.design, scored.model.family)
@@ -146,8 +160,10 @@ def gradient(model: object, x: object, y: object, options: Options) -> Any:
     residuals *= (1 if dataset.weights is None else dataset.weights) / dataset.observations
     result = np.zeros_like(scored.model.matrix)
     result[:, 0] = residuals.sum(axis=1)
+    # Where the classes share their slopes, each slope feels all of them.
+    shared = residuals.reshape(len(scored.model.contrasts()), -1, len(dataset.y)).sum(axis=1)
     result[:, 1:][:, design.estimated] = (
-        residuals @ design.matrix_of(dataset) + _penalty(scored, options)[1]
+        shared @ design.matrix_of(dataset) + _penalty(scored, options)[1]
     )
     return scored.model.by_term(result, "Gradient")
 
@@ -170,16 +186,16 @@ def sigmoid(z: object, options: Options) -> Any:
     return float(result[0, 0]) if np.isscalar(z) else result[:, 0] if source.flat else result
 
 
-@twin(first="threshold")
+@twin(*DECIDING, "degree", first="threshold")
 def boundary(model: object, options: Options) -> tuple[float, float] | float:
     """The intercept and slope of the second predictor on the first; for one, the cut point."""
-    known = as_model(model)
+    known = _predicting(model, options)
     known.require_event("The boundary")
-    design = known.design
-    if not design.is_plain or len(design.terms) > 2:
+    design, options = known.design, known.settled(options)
+    if not design.is_plain or not 0 < len(design.terms) <= 2 or design.schema.offset:
         raise LogRegError(
             "The boundary is a straight line only for one or two numeric predictors, without "
-            "powers or products. Use the boundary chart for this model."
+            "powers, products or an offset. Use the boundary chart for this model."
         )
     intercept, *slopes = known.matrix[0]
     line = (

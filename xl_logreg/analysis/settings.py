@@ -1,14 +1,16 @@
 """How a cell, a flag or a keyword becomes an option's value."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 
-from xl_logreg.analysis.options import OPTIONS, Kind, Option, Options, keyword
+from xl_logreg.analysis.options import FITTING, OPTIONS, PREDICTING, Kind, Option, Options, keyword
 from xl_logreg.errors import LogRegError, shorten
-from xl_logreg.table.labels import Label, label_key, label_text
+from xl_logreg.table.design.wording import NUMBER, read_label
+from xl_logreg.table.labels import Label, label_key, label_text, trim
 from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
 from xl_logreg.table.read.source import as_source
 from xl_logreg.table.read.spelling import read_texts
@@ -48,6 +50,17 @@ def _choice(value: object, option: Option) -> str:
     return option.choices[option.choices.index(label_key(_label(value)))]
 
 
+def _list(value: object, option: Option) -> list[Label]:
+    parts = (part for label in _labels(value) for part in label_text(label).split(";"))
+    texts = [text for text in map(trim, parts) if text]
+    return [read_label(text) if re.fullmatch(NUMBER, text) else text for text in texts]
+
+
+def _order(value: object, option: Option) -> list[Label] | bool:
+    labels = _labels(value)
+    return _SWITCHES.get(label_key(labels[0]), labels) if len(labels) == 1 else labels
+
+
 # By kind: what it takes, and its reader, which raises ValueError or KeyError for anything else.
 _KINDS: dict[Kind, tuple[str, Callable[[Any, Option], object]]] = {
     "number": ("a number from {:,.10g} to {:,.10g}", _number),
@@ -56,6 +69,8 @@ _KINDS: dict[Kind, tuple[str, Callable[[Any, Option], object]]] = {
     "choice": ("{choices}", _choice),
     "label": ("one label", lambda value, _: _label(value)),
     "names": ("text", lambda value, _: value if isinstance(value, Mapping) else _labels(value)),
+    "list": ("text", _list),
+    "order": ("a list of classes, or TRUE", _order),
     "column": ("a column", lambda value, _: value),
 }
 
@@ -76,11 +91,28 @@ def read_options(given: Mapping[str, object], accepted: Sequence[str]) -> Option
     for text, value in given.items():
         name = option_name(text)
         if name not in accepted:
-            others = f"It takes {', '.join(accepted)}." if accepted else "It takes none."
-            raise LogRegError(f'This function has no option "{name}". {others}')
+            raise LogRegError(f'This function has no option "{name}". {_why_not(name, accepted)}')
         if not is_blank(value):
             values[keyword(name)] = _read(name, value)
+    if "cluster" in values and (answer := _switch(values["cluster"])) is not None:
+        values |= {"cluster": None, "robust": answer or values.get("robust", False)}
     return Options(**values)
+
+
+def _switch(value: object) -> bool | None:
+    """TRUE or FALSE given for a column. A 1 is left to be refused: it may be a position."""
+    cell = read_cell(value)
+    return {"true": True, "false": False}.get(str(cell).lower())
+
+
+def _why_not(name: str, accepted: Sequence[str]) -> str:
+    if name in FITTING and "method" not in accepted:
+        return "It shapes a fit: give it to LOGREG_FIT, whose model then carries it."
+    if OPTIONS[name].group == PREDICTING:
+        return "It decides which class is predicted, and that plays no part here."
+    own = [other for other in accepted if other not in FITTING or "method" not in accepted]
+    others = ", ".join(own + ["the fitting options"] * ("method" in accepted)) or "none"
+    return f"It takes {others}."
 
 
 def _read(name: str, value: object) -> object:

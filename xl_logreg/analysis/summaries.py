@@ -1,15 +1,19 @@
 """Tables about a fit as a whole: its coefficients, and its overall statistics."""
 
 import numpy as np
-from scipy.special import chdtrc, xlogy
+from scipy.special import chdtrc
 
-from xl_logreg.analysis.fitting import Fitted, fit_table
+from xl_logreg.analysis.fitted import Fitted
+from xl_logreg.analysis.fitting import fit_table
 from xl_logreg.analysis.intervals import NO_INFERENCE, contrast_intervals, limit_fields
+from xl_logreg.analysis.layouts import OrderedLayout
 from xl_logreg.analysis.options import FITTING, Options
 from xl_logreg.analysis.result import Field, Result, labels
 from xl_logreg.analysis.twin import twin
+from xl_logreg.core.estimate import null_deviance
+from xl_logreg.core.parallel_slopes import proportional_odds_test
 from xl_logreg.notes import Note
-from xl_logreg.table.design.terms import INTERCEPT, write_term
+from xl_logreg.table.design.terms import write_term
 from xl_logreg.table.design.wording import write_label
 
 METHODS = {"mle": "Maximum likelihood", "firth": "Firth", "penalised": "Penalised likelihood"}
@@ -23,7 +27,8 @@ def summary(x: object, y: object, options: Options) -> Result:
 
 def summary_of(fitted: Fitted, options: Options) -> Result:
     model, result = fitted.model, fitted.estimate
-    terms, contrasts = [INTERCEPT, *map(write_term, model.design.columns)], model.contrasts()
+    layout = model.layout
+    terms, contrasts = [*layout.constants, *map(write_term, model.design.columns)], layout.contrasts
     fields = [labels("Term", terms * len(contrasts))]
     if len(contrasts) > 1:
         fields.insert(0, labels("Class", [name for name in contrasts for _ in terms]))
@@ -31,13 +36,14 @@ def summary_of(fitted: Fitted, options: Options) -> Result:
         *model.remarks,
         *(Note("reference", f"{t} is the reference") for t in model.references),
     ]
-    coefficients = result.coefficients.ravel()
+    coefficients = layout.shown(result.coefficients).ravel()
     fields.append(Field("Coefficient", "number", coefficients))
     if fitted.penalty:
         ratios = Field("Odds ratio", "ratio", np.exp(coefficients))
         return Result([*fields, ratios], [NO_INFERENCE, *notes])
 
-    found = contrast_intervals(result, np.eye(len(coefficients)), options)
+    units = np.eye(result.coefficients.size).reshape(-1, *result.coefficients.shape)
+    found = contrast_intervals(result, layout.shown(units).reshape(len(units), -1).T, options)
     fields += [
         *found.test_fields(),
         Field("Odds ratio", "ratio", np.where(found.errors > 0, np.exp(coefficients), np.nan)),
@@ -55,7 +61,7 @@ def stats(x: object, y: object, options: Options) -> Result:
 def stats_of(fitted: Fitted) -> Result:
     dataset, result, notes = fitted.dataset, fitted.estimate, [*fitted.model.remarks]
     counts, total = fitted.problem.counts(), dataset.observations
-    deviance, null = result.deviance, -2 * xlogy(counts, counts / total).sum()
+    deviance, null = result.deviance, null_deviance(fitted.problem)
     sizes = {
         "Rows used": dataset.rows_used,
         "Rows left out": dataset.rows_left_out,
@@ -83,12 +89,23 @@ def stats_of(fitted: Fitted) -> Result:
     else:
         slopes = fitted.slopes(result.kept)
         freedom, ratio = len(slopes), max(null - deviance, 0)
-        if result.method == "firth" and freedom:
+        test = "Wald" if fitted.is_robust else "Likelihood-ratio"
+        if freedom and (fitted.is_robust or result.method == "firth"):
             ratio = fitted.chi_square(slopes)
-            notes.append(Note("method", "the test uses the penalised likelihood"))
+            notes += [Note("method", "the test uses the penalised likelihood")] * (test != "Wald")
         fields += [
-            Field("Likelihood-ratio chi-square", "number", ratio, "Chi-square"),
+            Field(f"{test} chi-square", "number", ratio, "Chi-square"),
             Field("Degrees of freedom", "count", freedom),
-            Field("Likelihood-ratio p", "p", chdtrc(freedom, ratio) if freedom else np.nan, "p"),
+            Field(f"{test} p", "p", chdtrc(freedom, ratio) if freedom else np.nan, "p"),
         ]
+        if isinstance(fitted.layout, OrderedLayout):
+            ratio, freedom = proportional_odds_test(result)
+            fields += [
+                Field("Proportional-odds chi-square", "number", ratio),
+                Field("Proportional-odds df", "count", freedom),
+                Field("Proportional-odds p", "p", chdtrc(freedom, ratio)),
+            ]
+            notes.append(
+                Note("method", "a small proportional-odds p says that the slopes differ by cut")
+            )
     return Result([*fields, Field("Method", "text", METHODS[result.method])], notes, is_list=True)

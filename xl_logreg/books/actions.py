@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from xl_logreg.analysis.block import as_model
+from xl_logreg.analysis.given import as_model
 from xl_logreg.analysis.predictions import score, score_dataset
 from xl_logreg.books.help import help_book
 from xl_logreg.books.job import job_from_selection

@@ -12,7 +12,8 @@ from xl_logreg.books.cases import put_case, typical_case
 from xl_logreg.books.findings import Analysis
 from xl_logreg.books.writer import DECIMALS, NOTE, PERCENT, RESULT, RIGHT, Book, Sheet, Style
 from xl_logreg.core import Array
-from xl_logreg.sheet.formula import LONGEST_FORMULA, literal, probability_formula, score_formula
+from xl_logreg.sheet.formula import LONGEST_FORMULA, probability_formula, score_formula
+from xl_logreg.sheet.inputs import literal
 from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.design.terms import Cases
 

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from xl_logreg.analysis.deviance import anova_of
 from xl_logreg.analysis.effects import effects_of
-from xl_logreg.analysis.fitting import Fitted, predictor_names
+from xl_logreg.analysis.fitted import Fitted, predictor_names
 from xl_logreg.analysis.options import Options
 from xl_logreg.analysis.predictions import Scored, score_dataset
 from xl_logreg.analysis.result import Result

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from xl_logreg.analysis.fitting import Fitted, fit_table
+from xl_logreg.analysis.fitted import Fitted
+from xl_logreg.analysis.fitting import fit_table
 from xl_logreg.analysis.options import OPTIONS, Options
 from xl_logreg.analysis.settings import read_options
 from xl_logreg.errors import LogRegError

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_range_abs, xl_rowcol_to_cell
 
-from xl_logreg.analysis.fitting import Fitted
+from xl_logreg.analysis.fitted import Fitted
 from xl_logreg.analysis.outputs import Grid
 from xl_logreg.analysis.predictions import probability_name, score_dataset
 from xl_logreg.books import writer

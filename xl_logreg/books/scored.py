@@ -13,7 +13,8 @@ from xl_logreg.books.writer import HEADER, INPUT, NOTE, PERCENT, RESULT, RIGHT, 
 from xl_logreg.core import Array
 from xl_logreg.core.metrics import count_pairs
 from xl_logreg.progress import progress
-from xl_logreg.sheet.formula import LONGEST_FORMULA, literal
+from xl_logreg.sheet.formula import LONGEST_FORMULA
+from xl_logreg.sheet.inputs import literal
 from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.labels import label_text
 from xl_logreg.table.read.source import SHEET_ROWS

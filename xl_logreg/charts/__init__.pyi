@@ -9,26 +9,32 @@ from matplotlib.figure import Figure
 def boundary(
     model: Any, x: Any, y: Any, threshold: float | str | None = None, *, axes: Any = (),
     confidence: float | str | None = 0.95, headers: bool | None = None, event: Any = None,
-    weights: Any = None, trials: Any = None
+    weights: Any = None, trials: Any = None, missing_values: Any = (), rows: Any = None,
+    offset: Any = None, degree: int | None = 1
 ) -> Figure:
     """Where the model changes its prediction, over the rows, with its mistakes marked."""
 
 def calibration(
     model: Any, x: Any, y: Any, groups: int | None = 10, *, headers: bool | None = None,
-    event: Any = None, weights: Any = None, trials: Any = None
+    event: Any = None, weights: Any = None, trials: Any = None, missing_values: Any = (),
+    rows: Any = None, offset: Any = None, degree: int | None = 1
 ) -> Figure:
     """Observed against predicted rates, by group."""
 
 def gains(
     model: Any, x: Any, y: Any, *, headers: bool | None = None, event: Any = None,
-    weights: Any = None, trials: Any = None
+    weights: Any = None, trials: Any = None, missing_values: Any = (), rows: Any = None,
+    offset: Any = None, degree: int | None = 1
 ) -> Figure:
     """The share of events found, taking rows from the highest probability down."""
 
 def odds_ratios(
     x: Any, y: Any, confidence: float | str | None = 0.95, *, headers: bool | None = None,
-    event: Any = None, weights: Any = None, trials: Any = None, columns: Any = (),
-    categorical: Any = (), reference: Any = (), degree: int | None = 1, interactions: Any = (),
+    event: Any = None, weights: Any = None, trials: Any = None, missing_values: Any = (),
+    rows: Any = None, offset: Any = None, columns: Any = (), categorical: Any = (),
+    reference: Any = (), degree: int | None = 1, interactions: Any = (), splines: Any = (),
+    missing: str | None = 'drop', pool: int | None = None, select: str | None = None,
+    ordered: Any = False, strata: Any = None, cluster: Any = None, robust: bool | None = False,
     method: str | None = 'auto', lambda_: float | str | None = 0.0,
     l1_ratio: float | str | None = 0.0, standardize: bool | None = False, seed: int | None = 0,
     interval: str | None = None
@@ -37,6 +43,7 @@ def odds_ratios(
 
 def roc(
     model: Any, x: Any, y: Any, *, headers: bool | None = None, event: Any = None,
-    weights: Any = None, trials: Any = None
+    weights: Any = None, trials: Any = None, missing_values: Any = (), rows: Any = None,
+    offset: Any = None, degree: int | None = 1
 ) -> Figure:
     """The ROC curve, with the area under it."""

@@ -7,7 +7,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
 
 from xl_logreg.analysis.evaluation import calibration_of, lift_of, ranking_of, roc_of
-from xl_logreg.analysis.fitting import Fitted, fit_table
+from xl_logreg.analysis.fitted import Fitted
+from xl_logreg.analysis.fitting import fit_table
 from xl_logreg.analysis.intervals import confidence_text
 from xl_logreg.analysis.options import FITTING, SCORING, Options
 from xl_logreg.analysis.outputs import as_pandas

@@ -9,18 +9,20 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from xl_logreg.analysis.options import FITTING, OPTIONS
+from xl_logreg.analysis.options import DECIDING, FITTING, OPTIONS
 from xl_logreg.cli import table_flags
 from xl_logreg.cli.terminal import terminal_progress
 from xl_logreg.errors import explain, speaking
 
 HOSTS = ("excel", "calc")
 _FLAGS = {
-    "workbook": (*FITTING, "threshold", "axes"),
-    "report": (*FITTING, "threshold", "axes", "confidence", "interval", "folds", "groups"),
+    "workbook": (*FITTING, *DECIDING, "axes", "confidence", "per"),
+    "report": (*FITTING, *DECIDING, "axes", "confidence", "per", "interval", "folds", "groups"),
 }
 _BY_KIND: dict[str, dict[str, Any]] = {
     "switch": {"nargs": "?", "const": "TRUE"},
+    "order": {"nargs": "?", "const": "TRUE"},
+    "list": {"action": table_flags.Listed},
     "names": {"action": table_flags.Listed},
 }
 

@@ -63,7 +63,9 @@ def read_pairs(
     remaining = iter(values)
     for position, value in enumerate(remaining):
         cell = read_cell(single := _single(value))
-        if isinstance(single, tuple | list):
+        if first and not position and OPTIONS[first].kind == "column" and _is_range(value):
+            typed[first] = value
+        elif isinstance(single, tuple | list):
             for name, setting in _settings(value):
                 _put(shared, name, setting)
         elif cell is None:
@@ -85,6 +87,12 @@ def read_pairs(
                 f'as in "{accepted[0] if accepted else "name"}", value.'
             )
     return {name: value for name, value in shared.items() if name in accepted} | typed
+
+
+def _is_range(value: object) -> bool:
+    """As opposed to an option's name, or a row that gives one option."""
+    cells = np.array(value, object).ravel()
+    return len(cells) > 2 or str(cells[0]).lower() not in OPTIONS
 
 
 def _put(options: dict[str, object], name: str, value: object) -> None:

@@ -9,10 +9,14 @@ from inspect import Parameter, signature
 from typing import cast
 
 from xl_logreg.analysis import (
+    bootstrap,
+    course,
     deviance,
     effects,
     evaluation,
     fitting,
+    influence,
+    odds,
     predictions,
     summaries,
     validation,
@@ -26,9 +30,10 @@ CATEGORY = "Logistic regression"
 ARGUMENTS = {
     "x": "The predictors, one in each column, with or without a header row.",
     "y": "The outcome: one column with the same rows as x.",
-    "model": "The whole result of LOGREG_FIT, or a row or column of coefficients, intercept first.",
+    "model": "The whole result of LOGREG_FIT; two columns of terms and coefficients; or a row or "
+    "column of coefficients, intercept first.",
     "z": "A number or a range of numbers.",
-    "first_cell": 'The address of the first predictor of a row, as text, such as "A2".',
+    "first_cell": 'The address of the first cell of a row, as text, such as "A2".',
 }
 
 
@@ -87,8 +92,8 @@ class Function:
         """For the function wizard, whose texts stop at 255 characters."""
         texts = {name: ARGUMENTS[name] for name in self.arguments}
         if self.options:
-            lone = f" A lone number is {self.first_option}." if self.first_option else ""
-            texts["options"] = f"Name, value pairs: {', '.join(self.options)}.{lone}"
+            lone = f" A lone value is {self.first_option}." if self.first_option else ""
+            texts["options"] = f"Name, value pairs: {self.option_list}.{lone}"
         return texts
 
 
@@ -165,7 +170,7 @@ FUNCTIONS = {
         ),
         Function(
             deviance.anova,
-            "For each predictor: the likelihood-ratio test for dropping it, and its (G)VIF.",
+            "The test for dropping each predictor, interaction and curve, and the (G)VIF.",
             _DATA,
             "A small p says that the predictor adds something to the others. With one df, a GVIF "
             "above 5 says that it largely repeats them.",
@@ -178,7 +183,7 @@ FUNCTIONS = {
             "a category's reference level.",
         ),
         Function(
-            effects.diagnostics,
+            influence.diagnostics,
             "For each row: probability with its interval, residuals, leverage and Cook's distance.",
             _DATA,
             "A deviance residual beyond 2 either way marks a surprising row. The largest Cook's "
@@ -187,12 +192,12 @@ FUNCTIONS = {
         Function(
             evaluation.metrics,
             "Accuracy and its baseline, precision, recall, specificity, F1, MCC, AUC, KS, Brier "
-            "score, log loss and the best threshold.",
+            "score, log loss, the best threshold, calibration slope and intercept, and mean cost.",
             f"{_SCORED}, 0.3",
             "AUC is the chance that an event outranks a non-event: 0.5 is guessing, 1 is perfect. "
             "Precision is the share of predicted events that are real, recall the share of events "
             "found, and specificity that of non-events. F1, MCC and KS are best at 1; the Brier "
-            "score and log loss at 0.",
+            "score, log loss and cost at 0. A calibration slope of 1 and intercept of 0 are ideal.",
         ),
         Function(
             evaluation.confusion,
@@ -202,7 +207,7 @@ FUNCTIONS = {
         ),
         Function(
             evaluation.roc,
-            "The ROC curve: threshold, false and true positive rates, and precision.",
+            "The ROC curve: threshold, false and true positive rates, precision and the counts.",
             _SCORED,
             "Chart the true against the false positive rate. The nearer the top left, the better.",
         ),
@@ -226,11 +231,40 @@ FUNCTIONS = {
             "Expect these figures on new rows. The baseline ignores the predictors.",
         ),
         Function(
+            bootstrap.validate,
+            "Apparent and bootstrap-corrected AUC, Brier score, calibration slope and intercept.",
+            f"{_DATA}, 50",
+            "Expect the corrected figures on new rows. A corrected slope well below 1 says that "
+            "the model is overfitted.",
+        ),
+        Function(
+            odds.odds,
+            "For each predictor and level: rows, events, and crude and adjusted odds ratios.",
+            f'{_DATA}, "per", "Exam 1=10"',
+            "Crude takes each predictor alone, and adjusted holds the others fixed. A predictor in "
+            "an interaction has rows for each subgroup, and a curve is compared at its quartiles.",
+        ),
+        Function(
+            course.steps,
+            "The cost and coefficients at each step from zero: Newton's method, or with alpha, "
+            "gradient descent.",
+            f'{_DATA}, 0.0005, "steps", 20',
+            "The cost should fall at every step. If it rises, alpha is too large.",
+        ),
+        Function(
+            course.terms,
+            "The design matrix: a column of ones, then the value of each term for each row.",
+            "A1:B101, 2",
+            "With degree 2, a and b give 1, a, b, a^2, ab and b^2: the course's mapFeature.",
+        ),
+        Function(
             formula,
             "The text of a plain formula for the event's probability, which needs no add-in.",
             'E1:G4, "A2"',
-            "Paste it as a formula and fill down. It expects the predictors side by side, in the "
-            "order of the model block.",
+            "Paste it as a formula and fill down; it has English function names and commas. It "
+            "finds its columns in header_row, which starts above first_cell. Without that, it "
+            "expects them side by side in the model's order. Of three or more classes, name one "
+            "in event.",
         ),
     )
 }

@@ -1,6 +1,7 @@
 """A table's columns get their roles, and its rows are chosen, weighted and given their classes."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -9,11 +10,12 @@ import numpy as np
 from xl_logreg.notes import Note
 from xl_logreg.table import Array
 from xl_logreg.table.labels import Label, label_text
-from xl_logreg.table.read.column import Column
+from xl_logreg.table.read.column import MISSING, Column
 from xl_logreg.table.read.spelling import date_text
 from xl_logreg.table.read.table import Table
 
-# By predictor: its numbers, or for a category each row's place among the levels.
+# By predictor: its numbers, or for a category each row's place among the levels. Where blanks
+# are kept, they are NaN or MISSING.
 Values = Mapping[str, Array]
 # For every predictor in order: none for a number, and the reference first.
 Levels = Mapping[str, Sequence[Label]]
@@ -24,6 +26,29 @@ class Schema(NamedTuple):
     """What a model asks of any table that it is applied to."""
 
     levels: Levels
+    named: bool = True  # by a header, and not x1, x2 and so on for want of one
+    picked: bool = False  # the predictors' order alone does not say which columns they are
+    blanks: Mapping[str, Label] = EMPTY  # what a blank counts as, if it is not left out
+    unseen: Mapping[str, Label] = EMPTY  # and a level that the model does not have
+    missing_values: Sequence[Label] = ()
+    offset: str | None = None
+
+    def keeping(self, levels: Levels) -> "Schema":
+        """For these predictors alone, with these levels."""
+        if len(levels) == len(self.levels):
+            return Schema(levels, *self[1:])
+        places = [at for at, name in enumerate(self.levels) if name in levels]
+        has_gaps = bool(places) and places[-1] - places[0] >= len(places)
+        return self._replace(
+            levels=levels,
+            picked=self.picked or has_gaps or not self.named,
+            blanks={name: own for name, own in self.blanks.items() if name in levels},
+            unseen={name: own for name, own in self.unseen.items() if name in levels},
+        )
+
+
+def look_made_up(names: Collection[str]) -> bool:
+    return bool(names) and all(re.fullmatch(r"x\d+", name) for name in names)
 
 
 class Dataset(NamedTuple):
@@ -38,6 +63,8 @@ class Dataset(NamedTuple):
     rows_left_out: int
     notes: list[Note]
     trials: Array | None = None  # by data row
+    extras: Values = EMPTY  # by role, for each observation: its offset, cluster or stratum
+    role_names: Mapping[str, str] = EMPTY  # the column that has each role
     classes: Sequence[Label] = ()  # the base first
     schema: Schema = Schema(EMPTY)
     values: Values = EMPTY
@@ -69,14 +96,37 @@ class Dataset(NamedTuple):
             rows=rows if self.rows is None else self.rows[rows],
             values=dict(zip(self.values, columns, strict=True)),
             matrix=matrix,
+            extras={role: own[rows] for role, own in self.extras.items()},
         )
 
-    def typical(self, name: str) -> float:
-        """A predictor's median, or the place of its commonest level."""
+    def is_missing(self, name: str) -> Array:
         values = self.values[name]
-        if self.levels[name]:
-            return float(np.bincount(values, self.weights).argmax())
-        return float(np.quantile(values, 0.5, weights=self.weights, method="inverted_cdf"))
+        return np.asarray(values == MISSING if self.levels[name] else np.isnan(values))
+
+    def quantiles(self, name: str, shares: Sequence[float]) -> list[float]:
+        """R's default kind, of the numbers that are there, with a weight as that many rows."""
+        (rows,) = (~self.is_missing(name)).nonzero()
+        if not len(rows):
+            return [0.0] * len(shares)
+        if self.weights is None:
+            return list(np.quantile(self.values[name][rows], shares).tolist())
+        rows = rows[self.values[name][rows].argsort()]
+        numbers, weights = self.values[name][rows], self.weights[rows]
+        seen = (weights / weights.mean() if (weights % 1).any() else weights).cumsum()
+        whole, part = np.divmod((seen[-1] - 1) * np.array(shares), 1)
+        low, high = numbers.take(seen.searchsorted([whole, whole + 1], "right"), mode="clip")
+        return list((low + part * (high - low)).tolist())
+
+    def typical(self, name: str) -> float:
+        """A median that occurs, or the place of the commonest level."""
+        (rows,) = (~self.is_missing(name)).nonzero()
+        values, weights = (
+            self.values[name][rows],
+            None if self.weights is None else self.weights[rows],
+        )
+        if self.levels[name] or not len(rows):
+            return float(np.bincount(values.astype(int), weights, 1).argmax())
+        return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
 
     def shown(self, name: str, value: float) -> str:
         """One of a predictor's values, briefly."""

@@ -1,31 +1,27 @@
 """Rows for a model that exists already: its columns are found, and read by its levels."""
 
-import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from xl_logreg.errors import LogRegError, counted, listing, nearest, shorten
+from xl_logreg.errors import LogRegError, counted, listing, nearest, setting, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.dataset import Dataset, Schema, Values
 from xl_logreg.table.dataset.outcome import SUCCESS_CLASSES, match_outcome
-from xl_logreg.table.dataset.roles import RoleOptions, read_roles
+from xl_logreg.table.dataset.roles import RoleOptions, Roles, read_cases, read_roles
 from xl_logreg.table.dataset.rows import Gaps, complete_rows
 from xl_logreg.table.labels import Label, label_key, label_text
 from xl_logreg.table.read.column import MISSING, UNKNOWN, Column
-from xl_logreg.table.read.source import as_cases, as_source
-from xl_logreg.table.read.table import Table, read_tables
-
-_AUTOMATIC_NAME = re.compile(r"x\d+")
+from xl_logreg.table.read.table import Table
 
 
 def dataset_for_model(
     schema: Schema, classes: Sequence[Label] | None, x: object, y: object, options: RoleOptions
 ) -> Dataset:
     """Rows to score. Incomplete ones are left out, but an unknown level or class is refused."""
-    names = list(schema.levels)
-    roles = read_roles(x, y, options, names)
-    columns = match_columns(roles.table, roles.columns, names)
+    roles = _with_offset(read_roles(x, y, options, schema), schema)
+    columns = match_columns(roles.table, roles.columns, schema)
     values, gaps = _replay(schema, columns)
     if "trials" in roles.by_role and classes is not None and len(classes) > 2:
         raise LogRegError('Option "trials" needs a model with two classes. Use "weights".')
@@ -36,54 +32,103 @@ def dataset_for_model(
     if used.rows is not None:
         values = {name: own[used.rows] for name, own in values.items()}
     for (name, levels), column in zip(schema.levels.items(), columns, strict=True):
-        if levels:
-            _refuse_unknown(column, values[name], used.rows, "level", levels)
+        if levels and name not in schema.unseen:
+            pooling = f", or fit with {setting('pool', 1)} to keep such rows"
+            _refuse_unknown(column, values[name], used.rows, "level", levels, pooling)
     classes = classes or SUCCESS_CLASSES
     _refuse_unknown(roles.outcome, used.y, used.rows, "class", classes)
     return used._replace(classes=classes, schema=schema, values=values)
 
 
 def _refuse_unknown(
-    column: Column, codes: Array, rows: Array | None, kind: str, known: Sequence[Label]
+    column: Column,
+    codes: Array,
+    rows: Array | None,
+    kind: str,
+    known: Sequence[Label],
+    other_remedy: str = "",
 ) -> None:
     """Only among the rows used: a totals row, say, may be left out for its blank outcome."""
     if (unknown := codes == UNKNOWN).any():
         row = int(unknown.argmax() if rows is None else rows[unknown.argmax()])
         choices = listing([label_text(label) for label in known], 3)
-        column.refuse(row, f"the model has no {kind} {column.shown(row)}. Use one of {choices}.")
+        column.refuse(
+            row, f"the model has no {kind} {column.shown(row)}. Use one of {choices}{other_remedy}."
+        )
 
 
-def values_for_model(
-    schema: Schema, x: object, headers: bool | None
-) -> tuple[Table, Values, Array | None]:
-    """Rows to predict: their table, their values, and which of them cannot be predicted."""
-    names = list(schema.levels)
-    table = read_tables({"x": as_cases(as_source(x), names)}, headers, names)["x"]
+class NewRows(NamedTuple):
+    table: Table
+    values: Values
+    offset: Array | None
+    gaps: Gaps  # the blanks that the model has no rule for
+    unseen: Gaps  # and the levels
+
+    @property
+    def flawed(self) -> Array | None:
+        """The rows that cannot be predicted."""
+        flaws = [rows for _, rows in self.gaps + self.unseen]
+        return np.logical_or.reduce(flaws) if flaws else None
+
+
+def rows_for_model(schema: Schema, x: object, options: RoleOptions) -> NewRows:
+    roles = read_cases(x, options, schema)
+    table = roles.table
     if not table.height:
-        return table, {name: np.empty(0) for name in names}, None
-    values, gaps = _replay(schema, match_columns(table, table.columns, names))
-    flaws = [gap for _, gap in gaps] + [values[n] == UNKNOWN for n in names if schema.levels[n]]
-    return table, values, np.logical_or.reduce(flaws) if flaws else None
+        return NewRows(table, {name: np.empty(0, int) for name in schema.levels}, None, [], [])
+    roles = _with_offset(roles, schema)
+    values, gaps = _replay(schema, match_columns(table, roles.columns, schema))
+    if schema.blanks:  # an empty row is still no case
+        blank = (v == MISSING if schema.levels[n] else np.isnan(v) for n, v in values.items())
+        empty = np.logical_and.reduce(list(blank))
+        empty[empty] = table.blank_rows(np.flatnonzero(empty))
+        gaps.append(("every column", empty))
+    offset = None
+    if schema.offset:
+        gaps.append((schema.offset, np.isnan(offset := roles.by_role["offset"].as_numbers())))
+    strict = (
+        name for name, levels in schema.levels.items() if levels and name not in schema.unseen
+    )
+    return NewRows(
+        table, values, offset, gaps, [(name, values[name] == UNKNOWN) for name in strict]
+    )
+
+
+def _with_offset(roles: Roles, schema: Schema) -> Roles:
+    """A model's offset comes from the option, or else from the column of the same name."""
+    if bool(schema.offset) == ("offset" in roles.by_role):
+        return roles
+    if not schema.offset:
+        raise LogRegError(
+            'The model was fitted without "offset". Give it to LOGREG_FIT, or drop it.'
+        )
+    for column in roles.columns:
+        if label_key(column.name) == label_key(schema.offset):
+            others = [other for other in roles.columns if other is not column]
+            return roles._replace(columns=others, by_role=roles.by_role | {"offset": column})
+    raise LogRegError(
+        f'The model needs its offset, "{shorten(schema.offset)}". Include that column in x with '
+        'its header, or give the option "offset".'
+    )
 
 
 def _replay(schema: Schema, columns: list[Column]) -> tuple[dict[str, Array], Gaps]:
+    """The values, and the blanks for which the model has no rule."""
     values, gaps = {}, []
     for (name, levels), column in zip(schema.levels.items(), columns, strict=True):
-        if levels:
-            values[name] = column.match(levels)
-            gaps.append((column.name, values[name] == MISSING))
-        else:
-            values[name] = column.as_numbers()
-            if not column.complete:
-                gaps.append((column.name, np.isnan(values[name])))
+        own = values[name] = column.match(levels) if levels else column.as_numbers()
+        if name not in schema.blanks and (levels or not column.complete):
+            gaps.append((column.name, own == MISSING if levels else np.isnan(own)))
     return values, gaps
 
 
-def match_columns(table: Table, columns: list[Column], names: Sequence[str]) -> list[Column]:
+def match_columns(table: Table, columns: list[Column], schema: Schema) -> list[Column]:
     """By name where both sides have names, else by position."""
-    automatic = all(map(_AUTOMATIC_NAME.fullmatch, names))
-    has_gaps = automatic and names[-1] != f"x{len(names)}" and len(columns) != len(names)
-    if table.named or has_gaps:
+    names, automatic = list(schema.levels), not schema.named
+    if not names:
+        return []
+    is_picked = automatic and (schema.picked or names[-1] != f"x{len(names)}")
+    if table.named or (is_picked and len(columns) != len(names)):
         by_key = {label_key(column.name): column for column in columns}
         absent = [name for name in names if label_key(name) not in by_key]
         if not absent:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xl_logreg.errors import LogRegError, listing, shorten
+from xl_logreg.errors import LogRegError, listing, setting, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.dataset import Dataset
-from xl_logreg.table.labels import Label, event_last, find_label, label_text, leaning
+from xl_logreg.table.labels import Label, event_last, find_label, label_text, leaning, trim
 from xl_logreg.table.read.column import MISSING, Column
 from xl_logreg.table.read.missing import MISSING_WORDS
 
@@ -25,16 +25,16 @@ def outcome_labels(column: Column) -> tuple[Array, list[Label]]:
     return codes, labels
 
 
-def check_classes(used: Dataset, codes: Array, classes: list[Label]) -> None:
+def check_classes(used: Dataset, codes: Array, classes: list[Label], are_listed: bool) -> None:
     column, rows, weights = used.outcome_column, used.rows, used.weights
     name = shorten(column.name)
     if len(classes) == 1:
-        blanks = "".join(f" ({note})" for note in used.notes)
+        blanks = "".join(f" ({note})" for note in used.notes if note.kind == "rows")
         raise LogRegError(
             f'{name}: every row used has the outcome "{shorten(label_text(classes[0]), 20)}", and '
             f"a fit needs two classes. Check the range and its blanks{blanks}."
         )
-    if len(classes) == 2:
+    if len(classes) == 2 or (are_listed and len(classes) <= MOST_CLASSES):
         return
 
     def refuse(label: int, problem: str) -> None:
@@ -82,6 +82,29 @@ def class_order(classes: list[Label], event: Label | None, base: int | None) -> 
     elif base is None:
         base = classes.index(event_last(*classes)[0]) if len(classes) == 2 else 0
     return moved_first(base, len(classes))
+
+
+def ranked_order(
+    column: Column, classes: list[Label], ordered: Sequence[Label] | bool
+) -> list[int]:
+    """From the lowest class to the highest, for the option `ordered`."""
+    example = setting("ordered", "; ".join(map(label_text, classes)))
+    if isinstance(ordered, bool):
+        if column.kind != "category" and any(isinstance(label, str) for label in classes):
+            raise LogRegError(
+                f"{shorten(column.name)} is text, which has no order. List its classes from the "
+                f"lowest to the highest, as in {example}."
+            )
+        return list(range(len(classes)))
+    texts = [label_text(entry) for entry in ordered]
+    if len(texts) == 1:  # a comma separates only where no semicolon does
+        texts = [text for text in texts[0].split(";" if ";" in texts[0] else ",") if trim(text)]
+    order = [find_label(text, classes, 'Option "ordered"') for text in texts]
+    if sorted(order) != list(range(len(classes))):
+        raise LogRegError(
+            f'Option "ordered" must list each class once, from the lowest up, as in {example}.'
+        )
+    return order
 
 
 def moved_first(base: int, count: int) -> list[int]:

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from xl_logreg.errors import LogRegError, counted, listing, shorten
+from xl_logreg.errors import LogRegError, counted, listing, setting, shorten
 from xl_logreg.notes import Note
 from xl_logreg.table import Array
 from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.dataset.roles import Roles
 from xl_logreg.table.read.column import MISSING, Column
 
+EXTRAS = ("offset", "cluster", "strata")
 HEAVIEST = 1e15  # counts stay exact in a double
 
 # Columns by name, each with the rows where it is missing.
@@ -23,17 +24,24 @@ def complete_rows(roles: Roles, codes: Array | None, gaps: Gaps) -> Dataset:
     table, outcome = roles.table, roles.outcome
     weighting, trials = roles.by_role.get("weights"), roles.by_role.get("trials")
     weights = None if weighting is None else _counts(weighting, "a weight", whole=False)
+    fillable = [gap for _, gap in gaps]
+    extras = {role: _extra(role, roles.by_role[role]) for role in EXTRAS if role in roles.by_role}
+    for role, own in extras.items():
+        gaps = [*gaps, (roles.by_role[role].name, np.isnan(own) if role == "offset" else own < 0)]
     for column in (weighting, trials, outcome if codes is None else None):
         if column is not None:
             gaps = [*gaps, (column.name, np.isnan(column.as_numbers()))]
     if codes is not None and not outcome.complete:
         gaps = [*gaps, (outcome.name, codes == MISSING)]
-    if codes is not None and not gaps:
+    if codes is not None and not gaps and roles.chosen is None:
         return Dataset(table, outcome, codes, None, None, table.height, 0, [])
 
-    incomplete = np.logical_or.reduce([gap for _, gap in gaps])
-    (left_out,) = incomplete.nonzero()
-    (rows,) = (~incomplete).nonzero()
+    chosen = np.ones(table.height, bool) if roles.chosen is None else roles.chosen
+    if not chosen.any():
+        raise LogRegError('No row meets the option "rows". Loosen it, or check its column.')
+    incomplete = np.logical_or.reduce([np.zeros(table.height, bool), *(gap for _, gap in gaps)])
+    (left_out,) = (chosen & incomplete).nonzero()
+    (rows,) = (chosen & ~incomplete).nonzero()
     left_out = left_out[~table.blank_rows(left_out) | ~roles.outcome_table.blank_rows(left_out)]
     used, causes = len(rows), _causes(gaps, left_out, outcome.first_row)
     if trials is not None:
@@ -50,7 +58,13 @@ def complete_rows(roles: Roles, codes: Array | None, gaps: Gaps) -> Dataset:
     if not len(rows):
         cause = causes or "none has data and a weight above 0"
         raise LogRegError(f"No row can be used: {cause}. Fill in or leave out that column.")
-    note = Note("rows", f"{used:,} of {used + len(left_out):,} rows used; {causes}")
+    notes = []
+    if roles.chosen is not None:
+        notes.append(Note("rows", f'{counted(used + len(left_out), "row")} chosen by "rows"'))
+    if causes:
+        notes.append(Note("rows", f"{used:,} of {used + len(left_out):,} rows used; {causes}"))
+    if any(gap[left_out].any() for gap in fillable):
+        notes.append(Note("advice", f"{setting('missing', 'fill')} in the fit keeps such rows"))
     return Dataset(
         table,
         outcome,
@@ -59,9 +73,15 @@ def complete_rows(roles: Roles, codes: Array | None, gaps: Gaps) -> Dataset:
         None if len(rows) == table.height and trials is None else rows,
         used,
         len(left_out),
-        [note] if causes else [],
+        notes,
         None if trials is None else trials.numbers,
+        {role: own[rows] for role, own in extras.items()},
+        {role: column.name for role, column in roles.by_role.items()},
     )
+
+
+def _extra(role: str, column: Column) -> Array:
+    return column.as_numbers() if role == "offset" else column.as_labels()[0]
 
 
 def _failures(outcome: Column, trials: Column) -> Array:

@@ -10,6 +10,7 @@ from xl_logreg.table.dataset import Dataset, Levels, Schema
 from xl_logreg.table.design.terms import Cases, Level, Power, Term, term_values
 from xl_logreg.table.labels import Label
 from xl_logreg.table.limits import check_size
+from xl_logreg.table.read.column import MISSING, UNKNOWN
 
 
 class Design(NamedTuple):
@@ -31,7 +32,7 @@ class Design(NamedTuple):
             if len(term) > 1 or not is_reference:
                 estimated.append(index)
         found = {name: list(known) for name, known in levels.items()}
-        return cls(terms, Schema(found, *(schema or ())[1:]), estimated)
+        return cls(terms, schema.keeping(found) if schema else Schema(found), estimated)
 
     @property
     def levels(self) -> Levels:
@@ -51,14 +52,29 @@ class Design(NamedTuple):
 
     def subset(self, predictors: Collection[str]) -> "Design":
         """The terms that involve no other predictor."""
-        terms = [term for term in self.terms if all(f.name in predictors for f in term)]
+        return self.keeping([t for t in self.terms if all(f.name in predictors for f in t)])
+
+    def keeping(self, terms: Sequence[Term]) -> "Design":
         return Design.of(terms, self.schema)
+
+    def groups(self) -> dict[frozenset[str], list[int]]:
+        """The columns of each predictor alone, and of each interaction."""
+        groups: dict[frozenset[str], list[int]] = {frozenset([name]): [] for name in self.levels}
+        for column, term in enumerate(self.columns):
+            groups.setdefault(frozenset(factor.name for factor in term), []).append(column)
+        return groups
+
+    def is_curved(self, name: str) -> bool:
+        return any(f.name == name and f.is_curved for term in self.terms for f in term)
 
     def columns_with(self, name: str) -> list[int]:
         return [j for j, term in enumerate(self.columns) if any(f.name == name for f in term)]
 
     def cases(self, dataset: Dataset) -> Cases:
-        return Cases(len(dataset.y), self.levels, dataset.values)
+        offset = dataset.extras.get("offset")
+        return apply_rules(
+            self.schema, Cases(len(dataset.y), dataset.levels, dataset.values, offset=offset)
+        )
 
     def matrix(self, cases: Cases) -> Array:
         check_size(len(self.estimated), cases.height)
@@ -72,3 +88,22 @@ class Design(NamedTuple):
         if dataset.matrix is not None and len(self.terms) == len(dataset.values) and self.is_plain:
             return dataset.matrix
         return self.matrix(self.cases(dataset))
+
+
+def apply_rules(schema: Schema, given: Cases) -> Cases:
+    """The rows in the schema's own levels, with what it makes of blanks and of other levels."""
+    if not (schema.blanks or schema.unseen):
+        return given
+    values, missing = dict(given.values), {}
+    for name, levels in schema.levels.items():
+        if levels:
+            place: dict[Label | None, int] = {level: at for at, level in enumerate(levels)}
+            unseen = place.get(schema.unseen.get(name), UNKNOWN)
+            blank = place.get(schema.blanks.get(name), MISSING)
+            # UNKNOWN and MISSING, being -2 and -1, pick the last two.
+            lookup = [*(place.get(level, unseen) for level in given.levels[name]), unseen, blank]
+            values[name] = np.array(lookup)[values[name]]
+        elif name in schema.blanks:
+            missing[name] = np.isnan(values[name])
+            values[name] = np.where(missing[name], schema.blanks[name], values[name])
+    return Cases(given.height, schema.levels, values, missing, given.offset)

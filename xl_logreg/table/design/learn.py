@@ -1,14 +1,16 @@
 """A spec becomes a design, with all that must be learnt from the rows at hand."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations, combinations_with_replacement, groupby, product
 from math import comb, floor, log10, prod
 
+from xl_logreg.errors import LogRegError, setting, shorten
 from xl_logreg.table import Array
-from xl_logreg.table.dataset import Dataset
-from xl_logreg.table.design import Design
-from xl_logreg.table.design.spec import Spec
-from xl_logreg.table.design.terms import Cases, Factor, Level, Power, Term
+from xl_logreg.table.dataset import Dataset, Schema
+from xl_logreg.table.design import Design, apply_rules
+from xl_logreg.table.design.gaps import learn_schema
+from xl_logreg.table.design.spec import KNOT_QUANTILES, Spec, TermOptions
+from xl_logreg.table.design.terms import Cases, Factor, Level, Missing, Power, Spline, Term
 from xl_logreg.table.limits import check_size
 
 # A power of a value this many spreads from zero would leave a prediction under nine digits.
@@ -17,26 +19,64 @@ FAR_FROM_ZERO = 1e7
 
 def learn_design(dataset: Dataset, spec: Spec) -> Design:
     """Main effects in the table's order, then powers and products by degree, then interactions."""
+    schema = learn_schema(dataset, spec)
+    curves = {name: _spline(dataset, name, count) for name, count in spec.splines.items()}
     terms: list[Term] = []
-    for name, levels in dataset.levels.items():
-        terms += [(Level(name, level),) for level in levels] if levels else [(Power(name),)]
+    for name, levels in schema.levels.items():
+        if levels:
+            terms += [(Level(name, level),) for level in levels]
+            continue
+        terms += [(Power(name),), *((part,) for part in curves.get(name, ()))]
+        if spec.fill and dataset.is_missing(name).any():
+            terms.append((Missing(name),))
     if spec.degree > 1 or spec.interactions:
-        terms += _products(Cases(len(dataset.y), dataset.levels, dataset.values), spec)
-    design = Design.of(terms, dataset.schema)
+        cases = apply_rules(schema, Cases(len(dataset.y), dataset.levels, dataset.values))
+        terms += _products(cases, spec, curves)
+    design = Design.of(terms, schema)
     check_size(len(design.estimated), len(dataset.y))
     return design
 
 
-def _products(cases: Cases, spec: Spec) -> list[Term]:
+def learn_checked(dataset: Dataset, options: TermOptions) -> Design:
+    """For a whole table, where a curve that was asked for must not quietly become a line."""
+    spec = Spec.of(options, dataset)
+    design = learn_design(dataset, spec)
+    for name in (name for name in spec.splines if not design.is_curved(name)):
+        raise LogRegError(
+            f'Option "splines": {shorten(name)} has too few different values for three knots. '
+            f"Take it out, or use {setting('categorical', name)}."
+        )
+    return design
+
+
+def polynomial_design(width: int, degree: int) -> Design:
+    """The course's mapFeature: a, b, a^2, ab, b^2 and so on, of unnamed columns."""
+    names = [f"x{position + 1}" for position in range(width)]
+    terms = [
+        tuple(Power(name, len(list(repeats))) for name, repeats in groupby(factors))
+        for factors in _monomials(names, 1, degree)
+    ]
+    return Design.of(terms, Schema(dict.fromkeys(names, ()), named=False))
+
+
+def _monomials(names: Sequence[str], lowest: int, highest: int) -> list[tuple[str, ...]]:
+    powers = range(lowest, highest + 1)
+    return [factors for power in powers for factors in combinations_with_replacement(names, power)]
+
+
+def _spline(dataset: Dataset, name: str, count: int) -> list[Spline]:
+    """Tied knots count once, which leaves a straight line if fewer than three remain."""
+    quantiles = dataset.quantiles(name, KNOT_QUANTILES[count])
+    knots = tuple(sorted({float(f"{knot:.12g}") for knot in quantiles}))
+    return [Spline(name, part, knots) for part in range(1, len(knots) - 1)]
+
+
+def _products(cases: Cases, spec: Spec, curves: Mapping[str, Sequence[Spline]]) -> list[Term]:
     levels, degree = cases.levels, spec.degree
     numeric = [name for name in levels if not levels[name]]
     size = comb(len(numeric) + degree, degree) - 1 + sum(len(v) - 1 for v in levels.values() if v)
     check_size(size, cases.height)
-    higher = [
-        names
-        for power in range(2, degree + 1)
-        for names in combinations_with_replacement(numeric, power)
-    ]
+    higher = _monomials(numeric, 2, degree)
     for wanted in spec.interactions:
         check_size(2 ** len(wanted) - 1, 1)
         ordered = sorted(wanted, key=list(levels).index)
@@ -48,7 +88,7 @@ def _products(cases: Cases, spec: Spec) -> list[Term]:
     def factors(name: str, power: int) -> Sequence[Factor]:
         if levels[name]:
             return [Level(name, level) for level in levels[name][1:]]
-        return [Power(name, power, centres[name])]
+        return [Power(name, power, centres[name]), *(curves.get(name, ()) if power == 1 else ())]
 
     terms: list[Term] = []
     for names in higher:

@@ -12,7 +12,7 @@ from typing import ClassVar, NamedTuple, Protocol
 import numpy as np
 
 from xl_logreg.table import Array
-from xl_logreg.table.dataset import Levels, Values
+from xl_logreg.table.dataset import EMPTY, Levels, Values
 from xl_logreg.table.design.wording import (
     NUMBER,
     WORD,
@@ -33,6 +33,8 @@ class Cases(NamedTuple):
     height: int
     levels: Levels
     values: Values
+    missing: Values = EMPTY  # where a number stands in for a blank
+    offset: Array | None = None
 
     def at(self, settings: Mapping[str, Array | float]) -> "Cases":
         """The same rows with some predictors set to other values."""
@@ -40,7 +42,8 @@ class Cases(NamedTuple):
             name: np.broadcast_to(np.asarray(own, int if self.levels[name] else float), self.height)
             for name, own in settings.items()
         }
-        return self._replace(values={**self.values, **changed})
+        missing = {name: own for name, own in self.missing.items() if name not in changed}
+        return self._replace(values={**self.values, **changed}, missing=missing)
 
 
 class Inputs(Protocol):
@@ -49,6 +52,8 @@ class Inputs(Protocol):
     def number(self, name: str) -> str: ...
 
     def is_level(self, name: str, level: Label) -> str: ...
+
+    def is_blank(self, name: str) -> str: ...
 
 
 def _pattern(factor: str) -> re.Pattern[str]:
@@ -125,8 +130,82 @@ class Level:
         return inputs.is_level(self.name, self.level)
 
 
-KINDS = (Power, Level)
-Factor = Power | Level
+@dataclass(frozen=True)
+class Spline:
+    """One of the curved parts of a restricted cubic spline, scaled as in R's rms."""
+
+    name: str
+    part: int  # from 1, up to two less than there are knots
+    knots: tuple[float, ...]
+
+    pattern: ClassVar = _pattern(
+        rf"\((?P<name>{WORD}) spline (?P<part>[1-3]), "
+        rf"knots (?P<knots>{NUMBER}(?: {NUMBER}){{2,4}})\)"
+    )
+    is_curved: ClassVar = True
+
+    @classmethod
+    def read(cls, match: re.Match[str]) -> "Spline | None":
+        part, knots = int(match["part"]), tuple(map(float, match["knots"].split()))
+        is_sound = part <= len(knots) - 2 and list(knots) == sorted(set(knots))
+        return cls(unquote(match["name"]), part, knots) if is_sound else None
+
+    def _cubes(self) -> list[tuple[float, float]]:
+        """The knots at which cubes start, with the multiples that straighten the upper tail."""
+        own, (before, last) = self.knots[self.part - 1], self.knots[-2:]
+        scale = 1 / (last - self.knots[0]) / (last - self.knots[0])
+        share = (last - own) / (last - before)
+        return [(own, scale), (before, -share * scale), (last, (share - 1) * scale)]
+
+    def values(self, cases: Cases) -> Array:
+        beyond = ((np.maximum(cases.values[self.name] - at, 0), k) for at, k in self._cubes())
+        return np.asarray(sum(k * rise * rise * rise for rise, k in beyond))
+
+    def slope(self, cases: Cases) -> Array:
+        numbers = cases.values[self.name]
+        return np.asarray(sum(3 * k * np.maximum(numbers - at, 0) ** 2 for at, k in self._cubes()))
+
+    def text(self) -> str:
+        knots = " ".join(map(label_text, self.knots))
+        return f"({quote(self.name)} spline {self.part}, knots {knots})"
+
+    def formula(self, inputs: Inputs) -> str:
+        cell = inputs.number(self.name)
+        cubes = (
+            f"{formula_number(k, '+')}*MAX({cell}{formula_number(-at, '+')},0)^3"
+            for at, k in self._cubes()
+        )
+        return f"({''.join(cubes).removeprefix('+')})"
+
+
+@dataclass(frozen=True)
+class Missing:
+    """Whether a number was blank, and its median stands in."""
+
+    name: str
+
+    pattern: ClassVar = _pattern(rf"\((?P<name>{WORD}) is missing\)")
+    is_curved: ClassVar = False
+
+    @classmethod
+    def read(cls, match: re.Match[str]) -> "Missing":
+        return cls(unquote(match["name"]))
+
+    def values(self, cases: Cases) -> Array:
+        return cases.missing.get(self.name, np.zeros(cases.height, bool))
+
+    def slope(self, cases: Cases) -> Array:
+        return np.zeros(cases.height)
+
+    def text(self) -> str:
+        return f"({quote(self.name)} is missing)"
+
+    def formula(self, inputs: Inputs) -> str:
+        return inputs.is_blank(self.name)
+
+
+KINDS = (Power, Level, Spline, Missing)
+Factor = Power | Level | Spline | Missing
 Term = tuple[Factor, ...]
 
 
@@ -148,8 +227,8 @@ def read_term(text: str) -> Term | None:
     position = 0
     while position < len(text):
         for kind in KINDS:
-            if match := kind.pattern.match(text, position):
-                factors.append(kind.read(match))
+            if (match := kind.pattern.match(text, position)) and (factor := kind.read(match)):
+                factors.append(factor)
                 position = match.end()
                 break
         else:

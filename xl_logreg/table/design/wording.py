@@ -7,6 +7,7 @@ import re
 
 from xl_logreg.table.labels import Label, label_text
 
+BLANK_LEVEL, OTHER_LEVEL = "(Missing)", "(Other)"
 NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
 WORD = r'"(?:[^"]|"")*"|[^"*^=]+?'
 _NEEDS_QUOTES = re.compile(r'["*^=]|(^| )vs( |$)|^\(')
@@ -22,7 +23,7 @@ def unquote(word: str) -> str:
 
 
 def write_label(label: Label) -> str:
-    if isinstance(label, str):
+    if isinstance(label, str) and label not in (BLANK_LEVEL, OTHER_LEVEL):
         return quote(label, always=bool(_NOT_TEXT.fullmatch(label)))
     return label_text(label)
 

@@ -87,11 +87,11 @@ def test_the_base_class_changes_no_prediction(penguins):
 
 
 @pytest.mark.parametrize(
-    "function", [lr.anova, lr.effects, lr.diagnostics, lr.metrics, lr.roc, lr.calibration, lr.lift]
+    "function", [lr.effects, lr.diagnostics, lr.metrics, lr.roc, lr.calibration, lr.lift]
 )
 def test_a_function_that_needs_two_classes_says_so(function):
     x, y = simulated(90, 1, 1, 3)
-    model = [] if function in (lr.anova, lr.effects, lr.diagnostics) else [lr.fit(x, y)]
+    model = [] if function in (lr.effects, lr.diagnostics) else [lr.fit(x, y)]
     with pytest.raises(lr.LogRegError, match="needs two classes"):
         function(*model, x, y)
 

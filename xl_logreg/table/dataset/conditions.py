@@ -1,0 +1,87 @@
+"""The option `rows`: a column of TRUE and FALSE, or conditions as in SUMIFS."""
+
+import operator
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+import numpy as np
+
+from xl_logreg.errors import LogRegError, listing, nearest, setting, shorten
+from xl_logreg.table import Array
+from xl_logreg.table.dataset.predictors import is_category
+from xl_logreg.table.labels import label_key, label_text, leaning, trim
+from xl_logreg.table.read.column import MISSING, Column
+from xl_logreg.table.read.spelling import read_texts
+
+_SIGN = re.compile(r"<>|!=|<=|>=|==?|<|>")
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def flagged_rows(column: Column) -> Array:
+    """A blank is FALSE."""
+    codes, labels = column.as_labels()
+    sides = [leaning(label) for label in labels]
+    if 0 in sides:
+        row = int(np.argmax(codes == sides.index(0)))
+        remedy = f"For a condition, write {setting('rows', f'{column.name}={labels[codes[row]]}')}."
+        column.refuse(row, f"{column.shown(row)} is not TRUE or FALSE. {remedy}")
+    return np.asarray(np.array([*sides, -1])[codes] > 0)
+
+
+def matching_rows(text: str, columns: Sequence[Column]) -> tuple[Array, list[Column]]:
+    """The rows that meet all of "Year<2024; Region=West", and the columns that it names."""
+    by_key = {label_key(column.name): column for column in columns}
+    conditions = [_condition(part, by_key) for part in text.split(";") if trim(part)]
+    chosen = np.logical_and.reduce([_meets(*condition) for condition in conditions])
+    return chosen, [column for column, _, _ in conditions]
+
+
+def _condition(text: str, by_key: dict[str, Column]) -> tuple[Column, str, str]:
+    """A header may itself hold a sign, so the first sign that follows a whole header counts."""
+    signs = list(_SIGN.finditer(text))
+    for sign in signs:
+        if column := by_key.get(label_key(text[: sign.start()])):
+            return column, sign.group(), trim(text[sign.end() :])
+    name = trim(text[: signs[0].start()] if signs else text)
+    closest = shorten(nearest(name, [column.name for column in by_key.values()]))
+    raise LogRegError(
+        f'Option "rows": "{shorten(trim(text))}" is not a column of x, a sign and a value. '
+        f'Write it like "{closest}=1; {closest}<>0".'
+    )
+
+
+def _meets(column: Column, sign: str, wanted: str) -> Array:
+    if sign in _ORDERS:
+        return np.asarray(_ORDERS[sign](column.as_numbers(), _number(column, wanted)))
+    if wanted and not is_category(column):
+        equal = column.as_numbers() == _number(column, wanted)
+    else:
+        equal = _has_label(column, wanted)
+    return np.asarray(~equal if sign in ("<>", "!=") else equal)
+
+
+def _number(column: Column, wanted: str) -> float:
+    spelled = read_texts([wanted], None)
+    if spelled.doubt or np.isnan(spelled.numbers[0]):
+        raise LogRegError(
+            f'Option "rows": "{shorten(wanted)}" cannot be compared with {shorten(column.name)}. '
+            "Write a number like 1234.5, or a date like 2024-01-31."
+        )
+    return float(spelled.numbers[0])
+
+
+def _has_label(column: Column, wanted: str) -> Array:
+    """No text stands for the blanks, and * and ? for any characters."""
+    codes, labels = column.as_labels()
+    if not wanted:
+        return np.asarray(codes == MISSING)
+    key, keys = label_key(wanted), [label_key(label) for label in labels]
+    pattern = key.replace("[", "[[]")
+    found = [own == key if key in keys else fnmatchcase(own, pattern) for own in keys]
+    if not any(found):  # a slip after <> would otherwise choose every row
+        raise LogRegError(
+            f'Option "rows": {shorten(column.name)} is never "{shorten(wanted)}". '
+            f"Use one of {listing([label_text(label) for label in labels])}."
+        )
+    return np.asarray(np.array([*found, False])[codes])
