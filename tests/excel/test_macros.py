@@ -82,6 +82,7 @@ def test_a_failure_is_a_short_message(built, running):
         ("A4", None, 0.5),
         ("A1:B9", None, 0.5),
         ("A:B", None, 0.5),
+        ("$1:$1048576", None, 0.5),
         ("E1", "=LOGREG_FIT(A:A,$B:$B)", 0.5),
         (
             "E2",

@@ -24,3 +24,8 @@ def open_workbook(request):
     yield start
     for machine in machines:
         machine.close()
+
+
+def pytest_collection_modifyitems(items):
+    """The run under Wine is the longest test, so a parallel run must not start it last."""
+    items.sort(key=lambda item: item.path.name != "test_wine.py")

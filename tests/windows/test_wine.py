@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="this is Windows already")
-def test_the_whole_suite_on_windows_python(tmp_path):
+def test_on_windows_python(tmp_path, sample_workbook):
     """From a copy without the source, so that it is the installed wheel that runs."""
     require(folder := os.environ.get("XL_LOGREG_WINE"), "XL_LOGREG_WINE, a folder made by .ci/wine")
     shutil.copytree(
@@ -22,15 +22,13 @@ def test_the_whole_suite_on_windows_python(tmp_path):
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     result = windows_python(
         folder,
-        "-m",
-        "pytest",
-        "-q",
-        "-rp",
-        "--tb=short",
-        "--ignore=tests/test_docs.py",
+        *("-m", "pytest", "-q", "-rp", "--tb=short", "--ignore=tests/test_docs.py"),
+        *("-p", "tests.support.excel.sampling", "-p", "no:faulthandler", "--durations=5"),
         cwd=tmp_path,
+        XL_LOGREG_WORKBOOK=f"Z:{sample_workbook}",
     )
     report = "\n".join(line for line in result.stdout.splitlines() if not line.startswith("PASSED"))
     print(report)
     assert result.returncode == 0, report + result.stderr
-    assert len(re.findall(r"PASSED tests.windows.test_com", result.stdout)) > 40
+    for name, least in (("test_com", 60), ("test_starting", 6), ("test_macros", 10)):
+        assert len(re.findall(rf"PASSED tests.\w+.{name}", result.stdout)) >= least

@@ -11,7 +11,7 @@ import xlwings as xw
 from xl_logreg.charts.style import PIXELS
 from xl_logreg.excel import engines
 from xl_logreg.sheet.selection import PICTURE
-from xl_logreg.table.read.source import SHEET_ROWS
+from xl_logreg.table.read.source import SHEET_COLUMNS, SHEET_ROWS
 
 POINTS_PER_PIXEL = 0.75
 # In points. A picture that starts further right than this may be off a small screen.
@@ -90,10 +90,15 @@ class ExcelHost:
         return None if found is None or self.has_name(text) else found
 
     def _selection(self) -> xw.Range:
-        return self.sheet.book.app.selection or self.sheet.used_range
+        # app.selection counts the cells, which overflows if the whole sheet is selected.
+        selected = self.sheet.book.app.impl.selection
+        return self.sheet.used_range if selected is None else xw.Range(impl=selected)
 
 
 def _rows(cells: xw.Range) -> Any:
+    """Whole columns and whole rows end where the sheet's used range does."""
     if cells.row + cells.shape[0] > SHEET_ROWS:
         cells = cells[: max(cells.sheet.used_range.last_cell.row - cells.row + 1, 1), :]
+    if cells.column + cells.shape[1] > SHEET_COLUMNS:
+        cells = cells[:, : max(cells.sheet.used_range.last_cell.column - cells.column + 1, 1)]
     return engines.rows_of(cells)

@@ -49,7 +49,7 @@ class Area:
         return Area(self.sheet, column, row, column, row)
 
     def cells(self):
-        assert self.last_row < 100_000, "a whole column was read"
+        assert self.last_row < 100_000 and self.last_column < 1000, "empty space was read"
         return list(self.sheet.iter_rows(self.row, self.last_row, self.column, self.last_column))
 
     @property
@@ -110,7 +110,7 @@ class Excel:
         title, _, address = reference.rpartition("!")
         sheet = self.book[title.strip("'").replace("''", "'")] if title else sheet
         column, row, last_column, last_row = range_boundaries(address)
-        return Area(sheet, column, row or 1, last_column, last_row or 1_048_576)
+        return Area(sheet, column or 1, row or 1, last_column or 16_384, last_row or 1_048_576)
 
     def used(self, sheet):
         columns, rows = zip(

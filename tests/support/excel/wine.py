@@ -7,7 +7,7 @@ from pathlib import Path
 WINE = "/usr/lib/wine/wine64"
 
 
-def windows_python(folder, *arguments, cwd, timeout=840):
+def windows_python(folder, *arguments, cwd, timeout=840, **variables):
     environment = {
         name: value
         for name, value in os.environ.items()
@@ -19,6 +19,8 @@ def windows_python(folder, *arguments, cwd, timeout=840):
         # numpy needs Microsoft's own C runtime.
         "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree=;mshtml=;winedbg.exe=d",
         "XL_LOGREG_EXAMPLES": "10",
+        "LC_ALL": "C.UTF-8",  # or Wine can make no file whose name is not ASCII
+        **variables,
     }
     if reference := os.environ.get("XL_LOGREG_REFERENCE"):
         environment["XL_LOGREG_REFERENCE"] = f"Z:{reference}"
