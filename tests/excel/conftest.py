@@ -21,6 +21,9 @@ def running(request, monkeypatch, tmp_path):
             from tests.support.excel import windows
 
             windows.connect(excel, monkeypatch)
+            # As version 0.1.0's workbooks pass them. Ours now pass the last alone.
+            flags = ["--wb=a=b.xlsm", "--from_xl=1", "--app=C:\\Excel", f"--hwnd={windows.HWND}"]
+            monkeypatch.setattr(sys, "argv", ["-c", *flags])
         else:
             monkeypatch.setattr(setting, "system", lambda: "darwin")
             mac.connect(excel, monkeypatch, tmp_path, "drops" in request.param)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import openpyxl
 import pytest
 from openpyxl.workbook.defined_name import DefinedName
@@ -7,6 +9,8 @@ from tests.support.excel.sheets import Picture
 from xl_logreg import macros
 from xl_logreg.books import actions
 from xl_logreg.sheet.selection import PICTURE
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 @pytest.fixture
@@ -23,8 +27,8 @@ def drawn(monkeypatch):
 
 
 @pytest.fixture
-def built(sample_workbook):
-    return openpyxl.load_workbook(sample_workbook, data_only=True)
+def first_release():
+    return openpyxl.load_workbook(FIXTURES / "workbook_v1.xlsx", data_only=True)
 
 
 @pytest.fixture
@@ -37,13 +41,15 @@ def own():
     return source
 
 
-def test_a_second_press_replaces_the_picture_in_place_and_touches_no_other(built, running, drawn):
-    excel = running(built)
-    placed = excel.pictures_on(built.active)
+def test_a_second_press_replaces_the_picture_in_place_and_touches_no_other(
+    first_release, running, drawn
+):
+    excel = running(first_release)
+    placed = excel.pictures_on(first_release.active)
     placed += [logo := Picture(b"logo", 1, 1, 9, 9, "Logo"), Picture(b"old", 7, 8, 90, 60, PICTURE)]
     macros.draw_chart()
     first = placed[1].content
-    built.active["B24"], built.active["B11"] = 0.2, 0.3
+    first_release.active["B24"], first_release.active["B11"] = 0.2, 0.3
     macros.draw_chart()
     assert excel.alerts == []
     assert first.startswith(b"\x89PNG") and placed[1].content != first
@@ -52,20 +58,20 @@ def test_a_second_press_replaces_the_picture_in_place_and_touches_no_other(built
     assert (drawn[1][0][1], drawn[1][1]) == (0.2, 0.3)
 
 
-def test_where_formulas_cannot_compute_it_fits_the_data(built, running, drawn):
-    expected = [cell.value for (cell,) in built.active["B23:B25"]]
-    built.active["A22"], built.active["B22"] = (
+def test_where_formulas_cannot_compute_it_fits_the_data(first_release, running, drawn):
+    expected = [cell.value for (cell,) in first_release.active["B23:B25"]]
+    first_release.active["A22"], first_release.active["B22"] = (
         "#VALUE!",
         "Excel for Mac cannot run Python formulas.",
     )
-    running(built)
+    running(first_release)
     macros.draw_chart()
     assert drawn[0][0] == close(expected)
 
 
-def test_a_failure_is_a_short_message(built, running):
-    built.active["F5"] = "oops"
-    excel = running(built)
+def test_a_failure_is_a_short_message(first_release, running):
+    first_release.active["F5"] = "oops"
+    excel = running(first_release)
     macros.draw_chart()
     (alert,) = excel.alerts
     assert alert.startswith('Exam 1, row 5: "oops" is not a number. Correct it')

@@ -14,6 +14,17 @@ from xl_logreg.cli import main
 from xl_logreg.excel import setting
 
 FIT = 'Result = LOGREG_FIT(Range("A1:A8"), Range("B1:B8"))'
+STAND_IN = """
+import atexit, pathlib, sys
+sys.path.append({root!r})
+import openpyxl, pytest
+from tests.support.excel import sheets, windows
+book = openpyxl.load_workbook({root!r} + "/tests/fixtures/workbook_v1.xlsx", data_only=True)
+excel = sheets.Excel(book)
+windows.connect(excel, pytest.MonkeyPatch())
+atexit.register(lambda: pathlib.Path({picture!r}).write_bytes(
+    excel.pictures_on(excel.book.active)[0].content))
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -68,6 +79,18 @@ def test_it_computes_again_once_python_has_moved_and_install_was_rerun(open_work
     assert f"Python is no longer at {first}"[-40:] in quick_failure(open_workbook())
     install(second / "Scripts" / "python.exe")
     assert fit().samefile(second)
+
+
+def test_the_button_draws_on_the_excel_that_started_it(open_workbook, tmp_path, monkeypatch):
+    """The real command and a new Python, in which the stand-in for Excel is set up first."""
+    record(environment(tmp_path / "café env"), monkeypatch)
+    (tmp_path / "café env/Lib/site-packages/sitecustomize.py").write_text(
+        STAND_IN.format(root=str(Path(__file__).parents[2]), picture=str(tmp_path / "drawn.png")),
+        "utf-8",
+    )
+    (excel := open_workbook()).run("LogRegDrawChart")
+    assert excel.app.dialogs == []
+    assert (tmp_path / "drawn.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_missing_module(open_workbook, tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """Excel for Windows as pywin32 shows it, beneath xlwings' own Windows engine. Needs Windows."""
 
 import re
-import sys
 from pathlib import Path
 from types import SimpleNamespace as Parts
 
@@ -9,8 +8,8 @@ import pywintypes
 from xlwings import _xlwindows as engine
 
 from tests.support.excel.sheets import Area
+from tests.support.excel.vba import HWND
 
-HWND = 4242
 _ERRORS = {text: code for code, text in engine.cell_errors.items()}
 
 
@@ -21,7 +20,6 @@ def connect(excel, monkeypatch):
 
     monkeypatch.setattr(engine, "get_xl_app_from_hwnd", {HWND: Application(excel)}.__getitem__)
     monkeypatch.setattr(engine.win32api, "MessageBox", message_box)
-    monkeypatch.setattr(sys, "argv", ["-c", f"--hwnd={HWND}"])
 
 
 class Items:
