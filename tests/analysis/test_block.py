@@ -100,6 +100,8 @@ def changed(row, column, value):
         (lambda b: [*b, ["Cost", 0.5, ""]], "without the cells below it"),
         (lambda b: [row[:2] for row in b], "header row is cut short"),
         (lambda b: b[1:], "not a model"),
+        (lambda b: [[*row, "mine"] for row in b], "a column beyond its Note"),
+        (lambda b: [[*row[:2], 1.0, row[2]] for row in b], "header row is cut short or changed"),
         (lambda b: [b[0], *b[:0:-1]], "first term is not (Intercept)"),
         (lambda b: [*b[:3], b[4], b[3]], "is a reference level"),
         (changed(2, 1, None), "row 3: the coefficient is not a number"),

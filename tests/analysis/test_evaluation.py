@@ -180,3 +180,26 @@ def test_cv_refusals():
     with pytest.raises(lr.LogRegError, match="too few rows to cross-validate"):
         lr.fit(X, [0, 0, 1, 0, 0, 0, 0, 0], "cv")
     assert "AUC leaves out 8 of the folds" in str(lr.cv(X, Y, 8))
+
+
+def test_roc_has_the_counts_at_each_threshold():
+    x, y, w = tied(2)
+    for _, row in lr.roc(MODEL, x, y, weights=w)[1::5].iterrows():
+        table = peer.confusion_matrix(y, lr.prob(MODEL, x) >= row["Threshold"], sample_weight=w)
+        names = ["True negatives", "False positives", "False negatives", "True positives"]
+        assert list(row[names]) == table.ravel().tolist()
+
+
+def test_the_calibration_line_agrees_with_scikit_learn():
+    x, y = simulated(150, 2, 1)
+    line = LogisticRegression(C=np.inf, tol=1e-12).fit(np.c_[x @ MODEL[1:] + MODEL[0]], y)
+    ours = lr.metrics(MODEL, x, y)[["Calibration intercept", "Calibration slope"]]
+    assert list(ours) == close([*line.intercept_, *line.coef_[0]], 1e-6)
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "firth"}, {"lambda_": 1}])
+def test_hosmer_lemeshow_loses_two_degrees_of_freedom_on_the_fitted_rows_only(options):
+    x, y = simulated(400, 2, 1)
+    model = lr.fit(x[:200], y[:200], **options)
+    parts = slice(200), slice(200, None)
+    assert [lr.calibration(model, x[rows], y[rows])["df"]["All"] for rows in parts] == [8, 10]

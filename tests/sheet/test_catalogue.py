@@ -1,0 +1,122 @@
+"""Every function against every option: each pair has its effect, or is refused with a reason."""
+
+import numpy as np
+import pytest
+
+import xl_logreg as lr
+from tests.support.cells import cells, close
+from tests.support.study import ORDER, study, with_blanks
+from xl_logreg.analysis.options import FITTING, OPTIONS
+from xl_logreg.sheet.call import FAILED, call
+from xl_logreg.sheet.catalogue import FUNCTIONS
+
+DATA = with_blanks(study(120), "Dose")
+DATA["Code"] = np.arange(120) % 3
+X = DATA[["Age", "Dose", "Site", "Noise", "Code"]]
+COUNTS = DATA["Code"].rename("Count") + 1
+QUICK = {"repeats": 3, "folds": 3}
+
+# By option: a value that must make a difference, and the options that it needs beside it.
+EXAMPLES = {
+    "headers": (False, {}),
+    "event": (0, {}),
+    "weights": (cells(COUNTS), {}),
+    "trials": (cells(COUNTS + 1), {}),
+    "failures": (cells(COUNTS), {}),
+    "missing_values": ("2", {}),
+    "rows": ("Age>35", {}),
+    "offset": (cells(DATA["Prior"]), {}),
+    "columns": ("Age; Site", {}),
+    "categorical": ("Code", {}),
+    "reference": ("Site=b", {}),
+    "degree": (2, {}),
+    "interactions": ("Age*Dose", {}),
+    "splines": ("Age", {}),
+    "missing": ("fill", {}),
+    "pool": (20, {}),
+    "select": ("bic", {}),
+    "ordered": (ORDER, {}),
+    "strata": (cells(DATA["Set"]), {}),
+    "cluster": (cells(DATA["Set"]), {}),
+    "robust": (True, {}),
+    "method": ("firth", {}),
+    "lambda": (30, {}),
+    "l1_ratio": (1, {"lambda": 3}),
+    "standardize": (True, {"lambda": 30}),
+    "seed": (4, {"lambda": "cv", "standardize": True}),
+    "threshold": (0.2, {}),
+    "miss_cost": (4, {}),
+    "confidence": (0.5, {}),
+    "interval": ("profile", {}),
+    "groups": (4, {}),
+    "folds": (4, {}),
+    "repeats": (4, {}),
+    "per": ("Age=10", {}),
+    "alpha": (0.001, {}),
+    "steps": (2, {}),
+    "header_row": ([list(X)[::-1]], {}),
+    "axes": ("Age", {}),
+}
+# Where the mathematics says that the figures stay as they are.
+UNMOVED = {
+    "reference": {"STATS", "ANOVA", "DIAGNOSTICS", "CV", "VALIDATE"},
+    "event": {"ANOVA", "CV"},
+    "cluster": {"FIT"},
+    "robust": {"FIT", "CV", "VALIDATE"},
+}
+
+
+def figures(function, options, y):
+    model = call("LOGREG_FIT", [cells(X), cells(y)])
+    given = {"x": cells(X), "y": cells(y), "model": model, "z": 1.0, "first_cell": "A2"}
+    quick = {name: value for name, value in QUICK.items() if name in function.options}
+    pairs = [part for pair in (quick | options).items() for part in pair]
+    rows = call(function.name, [*map(given.get, function.arguments), *pairs])
+    has_notes = str(rows[0][-1]).startswith("Note")
+    return [
+        [round(c, 7) if type(c) is float else c for c in row[: -1 if has_notes else None]]
+        for row in rows
+    ]
+
+
+def test_every_option_has_an_example():
+    assert set(OPTIONS) <= set(EXAMPLES)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_no_function_ignores_an_option(name):
+    function, ignored = FUNCTIONS[name], []
+    for option in OPTIONS:
+        value, beside = EXAMPLES[option]
+        y = DATA["Grade" if option == "ordered" else "Ill"]
+        if option not in function.options:
+            ((error, text),) = figures(function, {option: value}, y)
+            assert error == FAILED and f'no option "{option}"' in text
+            continue
+        result = figures(function, beside | {option: value}, y)
+        if result[0][0] == FAILED:
+            assert "Unexpected" not in result[0][1] and result[0][1].count(". ") >= 1, option
+        elif result == figures(function, beside, y) and name[7:] not in UNMOVED.get(option, ()):
+            ignored.append(option)
+    assert ignored == []
+
+
+@pytest.mark.parametrize("option", [name for name in FITTING if name not in ("headers", "strata")])
+def test_the_functions_agree_on_the_model_of_each_option(option):
+    """The cost of the stored block, on the rows as they were read, is the fit's own deviance."""
+    value, beside = EXAMPLES[option]
+    x, y = cells(X), cells(DATA["Grade" if option == "ordered" else "Ill"])
+    fitting = [list(pair) for pair in (beside | {option: value}).items()]
+    block = call("LOGREG_FIT", [x, y, fitting])
+    stats = {row[0]: row[1] for row in call("LOGREG_STATS", [x, y, fitting])}
+    reading = [[name, own] for name, own in fitting if OPTIONS[name].group == OPTIONS["rows"].group]
+    ((cost,),) = call("LOGREG_COST", [block, x, y, *([reading] if reading else [])])
+    assert 2 * cost * stats["Observations"] == close(stats["Deviance"])
+
+
+def test_a_matched_model_is_refused_wherever_a_probability_is_needed():
+    model = lr.fit(X, DATA["Ill"], strata=DATA["Set"])
+    for function in (f for f in FUNCTIONS.values() if "model" in f.arguments):
+        given = {"x": X, "y": DATA["Ill"], "model": model, "first_cell": "A2"}
+        with pytest.raises(lr.LogRegError, match="gives no probabilities"):
+            function.twin(*map(given.get, function.arguments))

@@ -1,0 +1,77 @@
+"""The native formula, recalculated by a LibreOffice that does not have our extension."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import xl_logreg as lr
+from tests.support.cells import X, Y, cells, message, require
+from tests.support.office import Office, office_is_installed, private_environment
+from tests.support.study import ORDER, PREDICTORS, carried_options, new_rows, study, with_blanks
+from xl_logreg.analysis.block import write_block
+from xl_logreg.udfs import LOGREG_FORMULA
+
+pytestmark = pytest.mark.xdist_group("plain calc")
+DATA = with_blanks(study(), "Age", "Site")
+NEW = new_rows(DATA)
+
+
+@pytest.fixture(scope="module")
+def office(tmp_path_factory):
+    require(office_is_installed(), "LibreOffice Calc and its Python bridge")
+    office = Office(private_environment(tmp_path_factory.mktemp("plain")))
+    office.open()
+    yield office
+    office.kill()
+
+
+def recalculated(office, model, rows, **options):
+    header, *body = cells(rows)
+    office.write("A2", [["" if cell is None else cell for cell in row] for row in body])
+    block = write_block(model)
+    for row in range(2, len(body) + 2):
+        ((text,),) = LOGREG_FORMULA(block, f"A{row}", [header], *next(iter(options.items()), ()))
+        office.enter(f"P{row}", text)
+    return [np.nan if isinstance(c, tuple) else c for (c,) in office.read(f"P2:P{len(body) + 1}")]
+
+
+def same(expected):
+    return pytest.approx(list(expected), abs=1e-10, nan_ok=True)
+
+
+@settings(max_examples=settings.default.max_examples // 2)
+@given(options=carried_options)
+def test_any_mix_of_options_gives_the_probability_of_logreg_prob(office, options):
+    model = lr.fit(DATA[PREDICTORS + ["Prior"] * ("offset" in options)], DATA["Ill"], **options)
+    assert recalculated(office, model, NEW) == same(lr.prob(model, NEW))
+
+
+@pytest.mark.parametrize("options", [{}, {"ordered": ORDER}, {"ordered": ORDER, "offset": "Prior"}])
+def test_each_of_three_classes(office, options):
+    model = lr.fit(DATA[["Age", "Site", "Prior"]], DATA["Grade"], **options)
+    for label in model.labels:
+        assert recalculated(office, model, NEW, event=label) == same(
+            lr.prob(model, NEW)[f"P({label})"]
+        )
+
+
+def test_codes_cases_and_spellings_of_a_missing_value(office):
+    data = study().assign(Code=[0, 1, 2.5] * 80, Gene=["AA", "Aa", "aa", "aa"] * 60)
+    model = lr.fit(
+        data[["Code", "Gene", "Site"]], data["Ill"], categorical="Code", missing="fill", pool=30
+    )
+    rows = data.head(6).assign(Code=[0, None, 2.5, 7, 1, 0], Site=["b.", "?", "N/A", "z", "", "A"])
+    assert recalculated(office, model, rows) == same(lr.prob(model, rows))
+
+
+def test_a_date_as_text_is_an_error_since_the_sheet_would_read_it_by_its_locale(office):
+    data = study()[["Age"]].head(2).assign(Age=["01/02/2024", "2024-02-13"])
+    assert np.isnan(recalculated(office, lr.fit({"Age": np.add(X, 45320)}, Y), data)).all()
+
+
+def test_columns_that_were_not_side_by_side_need_the_header_row():
+    block = write_block(lr.fit(DATA[PREDICTORS], DATA["Ill"], columns="Age; Noise"))
+    assert "Give the header row" in message(LOGREG_FORMULA(block, "A2"))
+    assert 'has no "Noise"' in message(LOGREG_FORMULA(block, "A2", [["Age", "Dose"]]))
+    with pytest.raises(lr.LogRegError, match="not side by side"):
+        lr.formula(lr.fit(np.c_[X, X, np.roll(X, 3)], Y, columns="x1; x3"), "A2")
