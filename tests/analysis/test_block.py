@@ -16,7 +16,8 @@ from xl_logreg.table.read.missing import MISSING_CODES
 from xl_logreg.table.read.spelling import looks_numeric
 from xl_logreg.udfs import LOGREG_FIT, LOGREG_PREDICT, LOGREG_PROB
 
-STORED = json.loads((Path(__file__).parents[1] / "fixtures/blocks_v1.json").read_text("utf-8"))
+FORMATS = sorted(Path(__file__).parents[1].glob("fixtures/blocks_v*.json"))
+STORED = {f"{path.stem}: {name}": case for path in FORMATS for name, case in json.loads(path.read_text("utf-8")).items()}
 AWKWARD = [
     '"',
     " vs ",
@@ -46,9 +47,12 @@ texts = (
 
 
 @pytest.mark.parametrize("name", STORED)
-def test_blocks_of_format_1_still_predict(name):
-    """Never regenerate this fixture: it stands for what users have pasted as values."""
+def test_blocks_of_every_format_still_predict(name):
+    """Never regenerate these fixtures: they stand for what users have pasted as values."""
     case = STORED[name]
+    assert [row[:-1] for row in write_block(as_model(case["block"]))] == [row[:-1] for row in case["block"]]
+    if "x" not in case:  # a matched model, which predicts nothing
+        return
     assert LOGREG_PROB(case["block"], case["x"])[1:] == close(case["probabilities"], 1e-9)
     assert [row[0] for row in LOGREG_PREDICT(case["block"], case["x"])[1:]] == case["predictions"]
 

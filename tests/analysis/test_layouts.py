@@ -19,7 +19,7 @@ RANKS = DATA["Grade"].map({"Low": 1, "Mid": 2, "High": 3})
 
 
 def test_ordered_agrees_with_statsmodels():
-    peer = OrderedModel(RANKS, X, distr="logit").fit("newton", disp=0, tol=1e-12)
+    peer = OrderedModel(RANKS, X, distr="logit").fit(method="newton", disp=0)
     cuts = peer.model.transform_threshold_params(peer.params.to_numpy())[1:-1]
     summary = lr.summary(X, DATA["Grade"], ordered=ORDER)
     assert list(summary.index) == ["(Cut) Low | Mid", "(Cut) Mid | High", "Age", "Dose"]

@@ -45,7 +45,7 @@ def test_a_missing_code_stays_missing_in_new_rows():
     ("old", "new", "cause"),
     [
         ("(If unseen) Sex", "(If unseen) Gender", "not a rule that suits"),
-        ("(If blank) Site = (Missing)", "(If blank) Site = z", "not a rule that suits"),
+        ("(If blank) Site = (Other)", "(If blank) Site = z", "not a rule that suits"),
         ("(If blank) Age", "(If rounded) Age", "is not a term"),
         ("(If blank) Age", "(Missing code) Age", "lacks its rule for Age"),
         ("terms)", "terms, probit)", "header row is cut short or changed"),

@@ -14,6 +14,7 @@ DATA = with_blanks(study(120), "Dose")
 DATA["Code"] = np.arange(120) % 3
 X = DATA[["Age", "Dose", "Site", "Noise", "Code"]]
 COUNTS = DATA["Code"].rename("Count") + 1
+SEED = 2  # its folds choose another lambda than those of the default
 QUICK = {"repeats": 3, "folds": 3}
 
 # By option: a value that must make a difference, and the options that it needs beside it.
@@ -34,7 +35,7 @@ EXAMPLES = {
     "splines": ("Age", {}),
     "missing": ("fill", {}),
     "pool": (20, {}),
-    "select": ("bic", {}),
+    "select": ("bic", {"rows": "Dose<>"}),
     "ordered": (ORDER, {}),
     "strata": (cells(DATA["Set"]), {}),
     "cluster": (cells(DATA["Set"]), {}),
@@ -43,7 +44,7 @@ EXAMPLES = {
     "lambda": (30, {}),
     "l1_ratio": (1, {"lambda": 3}),
     "standardize": (True, {"lambda": 30}),
-    "seed": (4, {"lambda": "cv", "standardize": True}),
+    "seed": (SEED, {"lambda": "cv", "standardize": True}),
     "threshold": (0.2, {}),
     "miss_cost": (4, {}),
     "confidence": (0.5, {}),
