@@ -10,7 +10,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 import xl_logreg.charts
-from xl_logreg.analysis.options import FITTING, OPTIONS
+from xl_logreg.analysis.options import FITTING, OPTIONS, in_groups
 from xl_logreg.sheet.catalogue import ARGUMENTS, FUNCTIONS
 
 INTRODUCTION = """\
@@ -21,9 +21,11 @@ INTRODUCTION = """\
 The examples have `data/admissions.csv` in A1:C101 and its model in E1:G4.
 
 Options follow the arguments as name, value pairs: `=LOGREG_FIT(A1:B101, C1:C101, "degree", 2)`.
-A lone number before them is the option shown in brackets. Names ignore case, and a blank value
+A lone value before them is the option shown in brackets. Names ignore case, and a blank value
 means the default. A two-column range of names and values can stand for pairs. Such a range may
 hold other functions' options too, so that one can drive a whole sheet, and typed pairs override it.
+An option that is "a column" takes a range with the rows of x, or the name of a column of x, which is
+then not a predictor.
 
 A failure is `#VALUE!` with its message in the next cell. An undefined figure is `#N/A`. The last
 column of a table holds notes on the whole table, not on the row that they stand in.
@@ -42,8 +44,12 @@ def page():
             f"## {function.name}\n\n`{function.usage}`. {function.help}{options}\n\n"
             f"```text\n{function.formula}\n```\n\n{function.reading}\n"
         )
-    rows = [(f"`{n}`", o.help, o.default_text, "yes" * (n in FITTING)) for n, o in OPTIONS.items()]
-    parts += ["## Options\n", table(["Option", "Meaning", "Default", "A fitting option"], rows)]
+    parts.append("## Options\n")
+    for group in dict.fromkeys(option.group for option in OPTIONS.values()):
+        names = in_groups(group)
+        rows = [(f"`{n}`", OPTIONS[n].help, OPTIONS[n].default_text) for n in names]
+        fitting = "These are fitting options.\n\n" * (names[0] in FITTING)
+        parts.append(f"### {group}\n\n{fitting}" + table(["Option", "Meaning", "Default"], rows))
     return "\n".join(parts)
 
 

@@ -8,9 +8,13 @@ import shutil
 from contextlib import chdir
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from openpyxl.utils import range_boundaries
 
+from tests.support.cells import cells
 from xl_logreg.cli import main
+from xl_logreg.sheet.call import FAILED, call
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
@@ -48,3 +52,20 @@ def test_links_lead_somewhere():
             if anchor:
                 headings = re.findall(r"^#+ (.*)", PAGES[path], re.MULTILINE)
                 assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_formulas_of_the_researchers_page():
+    table = cells(pd.read_csv("data/visits.csv"))
+
+    def value(text):
+        if text.startswith('"'):
+            return text.strip('"')
+        left, top, right, bottom = range_boundaries(text)
+        return [row[left - 1 : right] for row in table[top - 1 : bottom]]
+
+    formulas = re.findall(
+        r"^=(LOGREG_\w+)\((.*)\)$", PAGES[ROOT / "docs/researcher.md"], re.MULTILINE
+    )
+    assert len(formulas) > 3
+    for name, arguments in formulas:
+        assert call(name, list(map(value, arguments.split(", "))))[0][0] != FAILED, name

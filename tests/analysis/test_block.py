@@ -17,7 +17,11 @@ from xl_logreg.table.read.spelling import looks_numeric
 from xl_logreg.udfs import LOGREG_FIT, LOGREG_PREDICT, LOGREG_PROB
 
 FORMATS = sorted(Path(__file__).parents[1].glob("fixtures/blocks_v*.json"))
-STORED = {f"{path.stem}: {name}": case for path in FORMATS for name, case in json.loads(path.read_text("utf-8")).items()}
+STORED = {
+    f"{path.stem}: {name}": case
+    for path in FORMATS
+    for name, case in json.loads(path.read_text("utf-8")).items()
+}
 AWKWARD = [
     '"',
     " vs ",
@@ -50,7 +54,9 @@ texts = (
 def test_blocks_of_every_format_still_predict(name):
     """Never regenerate these fixtures: they stand for what users have pasted as values."""
     case = STORED[name]
-    assert [row[:-1] for row in write_block(as_model(case["block"]))] == [row[:-1] for row in case["block"]]
+    assert [row[:-1] for row in write_block(as_model(case["block"]))] == [
+        row[:-1] for row in case["block"]
+    ]
     if "x" not in case:  # a matched model, which predicts nothing
         return
     assert LOGREG_PROB(case["block"], case["x"])[1:] == close(case["probabilities"], 1e-9)

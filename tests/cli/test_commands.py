@@ -104,7 +104,7 @@ def test_progress_shows_on_a_terminal_only(monkeypatch, is_terminal):
 
 def test_the_simulated_samples_come_from_their_script():
     script = runpy.run_path(str(SAMPLES / "simulate.py"))
-    for name in ("admissions", "ring"):
+    for name in ("admissions", "ring", "visits"):
         pd.testing.assert_frame_equal(script[name](), pd.read_csv(SAMPLES / f"{name}.csv"))
 
 
