@@ -24,8 +24,8 @@ Options follow the arguments as name, value pairs: `=LOGREG_FIT(A1:B101, C1:C101
 A lone value before them is the option shown in brackets. Names ignore case, and a blank value
 means the default. A two-column range of names and values can stand for pairs. Such a range may
 hold other functions' options too, so that one can drive a whole sheet, and typed pairs override it.
-An option that is "a column" takes a range with the rows of x, or the name of a column of x, which is
-then not a predictor.
+An option that is "a column" takes a range with the rows of x, or the name of a column of x, which
+is then not a predictor.
 
 A failure is `#VALUE!` with its message in the next cell. An undefined figure is `#N/A`. The last
 column of a table holds notes on the whole table, not on the row that they stand in.

@@ -57,15 +57,17 @@ def test_links_lead_somewhere():
 def test_the_formulas_of_the_researchers_page():
     table = cells(pd.read_csv("data/visits.csv"))
 
+    page = PAGES[ROOT / "docs/researcher.md"]
+
     def value(text):
+        if text == "I1:J4":
+            return re.findall(r"^\| ([a-z]+) \| (\S+) \|$", page, re.MULTILINE)
         if text.startswith('"'):
             return text.strip('"')
         left, top, right, bottom = range_boundaries(text)
         return [row[left - 1 : right] for row in table[top - 1 : bottom]]
 
-    formulas = re.findall(
-        r"^=(LOGREG_\w+)\((.*)\)$", PAGES[ROOT / "docs/researcher.md"], re.MULTILINE
-    )
+    formulas = re.findall(r"^=(LOGREG_\w+)\((.*)\)$", page, re.MULTILINE)
     assert len(formulas) > 3
     for name, arguments in formulas:
         assert call(name, list(map(value, arguments.split(", "))))[0][0] != FAILED, name
