@@ -85,3 +85,15 @@ def test_text_keeps_enough_digits():
     assert ratio_text(0.5912, 0.421, 0.83) == "0.59 (0.42 to 0.83)"
     assert ratio_text(1.00012, 1.00004, 1.0002) == "1.00012 (1.00004 to 1.00020)"
     assert ratio_text(0.0031, 0.00002, 0.4) == "0.0031 (2e-05 to 0.40)"
+
+
+@pytest.mark.parametrize("per", ["Age=0,5; Dose=2", "1 = .5, dose=2", {"Age": 0.5, "Dose": 2}])
+def test_ways_of_writing_steps(per):
+    table = lr.odds(DATA[["Age", "Dose"]], Y, per=per)
+    assert list(table.index) == [("Age", "per 0.5"), ("Dose", "per 2")]
+
+
+@pytest.mark.parametrize("per", ["Age=-1", "Age=1,000", "Age"])
+def test_an_unclear_step_is_refused(per):
+    with pytest.raises(lr.LogRegError, match="above 0"):
+        lr.odds(DATA[["Age"]], Y, per=per)

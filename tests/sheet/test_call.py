@@ -71,6 +71,7 @@ def test_a_blank_option_is_the_default():
     ("options", "expected"),
     [
         (("lamda", 1.0), 'Did you mean "lambda"?'),
+        (("stepwise", 1.0), "See the list of options"),
         (("threshold", 0.5), 'no option "threshold"'),
         (("degree",), "has no value"),
         (("degree", 1.5), '"degree" is 1.5. It must be a whole number'),

@@ -80,7 +80,7 @@ def option_name(text: str) -> str:
     if name == "c":
         raise LogRegError('There is no option "C". Use "lambda", which is 1 / C.')
     if name not in OPTIONS:
-        close = get_close_matches(name[:100], OPTIONS, 1, 0.7)
+        close = get_close_matches(name[:100], OPTIONS, 1, 0.8)
         remedy = f'Did you mean "{close[0]}"?' if close else "See the list of options in the help."
         raise LogRegError(f'There is no option "{shorten(text)}". {remedy}')
     return name

@@ -7,6 +7,8 @@ from typing import NamedTuple, Protocol
 from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.table.dataset import EMPTY, Dataset, Levels
 from xl_logreg.table.labels import Label, label_text, split_names, trim
+from xl_logreg.table.names import named_columns
+from xl_logreg.table.read.spelling import read_texts
 
 # Where the knots of a spline lie, by their number: Harrell's quantiles, as in R's rms.
 KNOT_QUANTILES = {
@@ -70,18 +72,25 @@ def numbers_by_name(
         wanted = [f"{name}={label_text(number)}" for name, number in wanted.items()]
     found: dict[str, float | None] = {}
     for text in map(label_text, wanted):
-        pieces = re.split(r"=\s*(\d*\.?\d+(?:e[-+]?\d+)?)\s*(?:;|,(?!\d)|\Z)", text)
+        pieces = re.split(r"=\s*([-+\d.,]+?)\s*(?:;|,(?!\d)|\Z)", text)
         for names, number in zip(pieces[::2], [*pieces[1::2], None], strict=True):
-            own = [
-                name for group in split_names(trim(names), levels, ";,", option) for name in group
-            ]
-            found |= dict.fromkeys(own) | {name: float(number) for name in own[-1:] if number}
+            own = named_columns([trim(names)], list(levels), option)
+            found |= dict.fromkeys(own) | {
+                name: _above_zero(number, option) for name in own[-1:] if number
+            }
     for name in found:
         if levels[name]:
             raise LogRegError(
                 f'Option "{option}": {shorten(name)} is a category, not a number. Take it out.'
             )
     return found
+
+
+def _above_zero(text: str, option: str) -> float:
+    spelled = read_texts([text], None)
+    if spelled.doubt or not spelled.numbers[0] > 0:
+        raise LogRegError(f'Option "{option}": write {shorten(text)} as a plain number above 0.')
+    return float(spelled.numbers[0])
 
 
 def _splines(wanted: Sequence[Label] | Mapping[str, Label], levels: Levels) -> dict[str, int]:
