@@ -48,7 +48,7 @@ def com(first_release=None):
 def _side_by_side(ways, rows):
     x, y = map(as_cells, awkward_table(rows, 10, rows))
     times = {way: ([], []) for way in ways}
-    for _ in range(3):
+    for _ in range(5):
         for way, (server, pack) in ways.items():
             block = server.call("LOGREG_FIT", packed := pack(x), pack(y))
             times[way][0].append(server.elapsed)

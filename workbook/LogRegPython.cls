@@ -22,7 +22,6 @@ Private Declare PtrSafe Function XLPyDLLActivateAuto Lib "xl_logreg32.dll" (ByRe
 Private Declare PtrSafe Function LoadLibraryW Lib "kernel32" (ByVal path As LongPtr) As LongPtr
 Private Declare PtrSafe Function GetCurrentProcessId Lib "kernel32" () As Long
 
-Private Const SERVE As String = "import xl_logreg.udfs, xlwings; xlwings.serve('$(CLSID)')"
 Private Const START_SERVER As Long = 1
 Private Const STOP_SERVER As Long = -1
 Private Const FOR_READING As Long = 1
@@ -75,7 +74,7 @@ Public Function RanMacro(ByVal macro As String) As Boolean
     On Error GoTo failed
     If Not Found() Then Exit Function
     logName = "button-" & GetCurrentProcessId() & ".log"
-    code = "import xl_logreg.macros; xl_logreg.macros." & macro & "()"
+    code = "press('" & macro & "')"
     Application.StatusBar = "Starting Python..."
     EnterFolder
     exitCode = windowsShell.Run(PythonCommand(code, " --hwnd=" & Application.Hwnd, logName), 0, True)
@@ -117,7 +116,7 @@ Private Function Connected() As Boolean
     ' The DLL keeps one server and one COM identity for each command line. So workbooks share
     ' a Python, and the attempt's number keeps a new one from having a dead one's identity.
     logName = "formulas-" & GetCurrentProcessId() & "-" & attempt & ".log"
-    serverCommand = PythonCommand(SERVE, "", logName)
+    serverCommand = PythonCommand("serve('$(CLSID)')", "", logName)
     EnterFolder
     status = XLPyDLLActivateAuto(reply, serverCommand, START_SERVER)
     LeaveFolder
@@ -162,7 +161,7 @@ End Function
 ' With /C the shell ends when Python does, so the DLL sees a failed start at once.
 Private Function PythonCommand(ByVal code As String, ByVal arguments As String, ByVal logName As String) As String
     PythonCommand = windowsShell.ExpandEnvironmentStrings("%SystemRoot%") & "\System32\cmd.exe /D /V:OFF /S /C " & _
-        Quoted(Quoted(interpreter) & " -E -P -c " & Quoted(code) & arguments & " 2>" & logName)
+        Quoted(Quoted(interpreter) & " -E -P -c " & Quoted("from xl_logreg.excel import start; start." & code) & arguments & " 2>" & logName)
 End Function
 
 Private Function Quoted(ByVal text As String) As String

@@ -123,6 +123,8 @@ def test_the_macs_script_runs_python_from_any_path_and_shows_why_it_failed(home,
     assert press().startswith(f"Python is no longer at {python}. Run xl-logreg install")
     program(python, 'echo "$4" >../ran')
     assert press() == ""
-    assert (home / "ran").read_text() == "import xl_logreg.macros; xl_logreg.macros.draw_chart()\n"
+    assert (
+        home / "ran"
+    ).read_text() == "from xl_logreg.excel import start; start.press('draw_chart')\n"
     program(python, "printf 'Traceback\\nModuleNotFoundError: numpy\\n' >&2; exit 1")
     assert press().startswith("Python did not answer (ModuleNotFoundError: numpy). Run")

@@ -169,7 +169,7 @@ def test_each_button_and_ribbon_callback_runs_a_function_that_exists(excel):
     excel.run(
         "\n".join([BUTTON_MACRO, REPORT_MACRO, *(f"{b.get('onAction')} Nothing" for b in buttons)])
     )
-    names = [re.search(r"xl_logreg.macros.(\w+)\(\)", c)[1] for c in excel.machine.commands]
+    names = [re.search(r"press\('(\w+)'\)", c)[1] for c in excel.machine.commands]
     assert names == ["draw_chart", "write_report", "draw_chart", "write_report", "show_help"]
     assert all(callable(getattr(macros, name)) for name in names)
 
@@ -177,10 +177,11 @@ def test_each_button_and_ribbon_callback_runs_a_function_that_exists(excel):
 def test_no_workbook_can_choose_what_runs():
     excel = Excel(("Private Sub RunMacro", "Public Sub RunMacro"))  # a shape can call either
     excel.run('RunMacro "draw_chart(); print"\nRunMacro "draw_chart"\nResult = LOGREG_SIGMOID(0)')
-    start = r'C:\Windows\System32\cmd.exe /D /V:OFF /S /C ""C:\env\python.exe" -E -P -c "import '
+    start = r'C:\Windows\System32\cmd.exe /D /V:OFF /S /C ""C:\env\python.exe" -E -P -c '
+    start += '"from xl_logreg.excel import start; start.'
     assert excel.machine.commands == [
-        start + 'xl_logreg.macros; xl_logreg.macros.draw_chart()" --hwnd=4242 2>button-77.log"',
-        start + "xl_logreg.udfs, xlwings; xlwings.serve('$(CLSID)')\" 2>formulas-77-0.log\"",
+        start + "press('draw_chart')\" --hwnd=4242 2>button-77.log\"",
+        start + "serve('$(CLSID)')\" 2>formulas-77-0.log\"",
     ]
     assert not any("Declare" in source for source in vba.standard_modules().values())
 

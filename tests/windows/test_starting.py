@@ -102,6 +102,14 @@ def test_a_missing_module(open_workbook, tmp_path, monkeypatch):
     assert cause in excel.app.dialogs[0][1]
 
 
+@pytest.mark.parametrize("name", ["scipy", "win32api"])
+def test_a_missing_dependency(open_workbook, tmp_path, monkeypatch, name):
+    record(environment(tmp_path / "env"), monkeypatch)
+    hiding = f"import sys; sys.modules[{name!r}] = None"
+    (tmp_path / "env/Lib/site-packages/sitecustomize.py").write_text(hiding)
+    assert f"No module named {name!r}" in quick_failure(open_workbook())
+
+
 def test_an_environment_whose_python_was_removed(open_workbook, tmp_path, monkeypatch):
     record(environment(tmp_path / "orphan"), monkeypatch)
     (tmp_path / "orphan" / "pyvenv.cfg").write_text("home = C:\\Gone\n")
