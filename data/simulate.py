@@ -47,7 +47,44 @@ def visits() -> pd.DataFrame:
     return rows
 
 
+def _customers(seed: int, first: int, years: list[int]) -> pd.DataFrame:
+    """Churn follows the contract, the months as a customer and the calls to support, alone."""
+    generator, size = np.random.default_rng(seed), len(years)
+    contract = generator.choice(["Monthly", "One year", "Two years"], size, p=[0.55, 0.25, 0.2])
+    months, calls = generator.integers(1, 73, size), generator.poisson(1.5, size)
+    regions = ["North", "South", "East", "West", "Islands", "Abroad"]
+    score = -0.3 - 0.03 * months + 0.45 * calls
+    score -= 1.1 * (contract == "One year") + 1.9 * (contract == "Two years")
+    table = pd.DataFrame(
+        {
+            "Customer": [f"C{number:05d}" for number in range(first, first + size)],
+            "Year": years,
+            "Region": generator.choice(regions, size, p=[0.3, 0.27, 0.21, 0.2, 0.01, 0.01]),
+            "Contract": contract,
+            "Months": months,
+            "Support calls": calls,
+            "Age": pd.array(generator.integers(18, 80, size), "Int64"),
+            "Monthly fee": generator.uniform(20, 90, size).round(2),
+            "Churned": np.where(generator.random(size) < expit(score), "Yes", "No"),
+        }
+    )
+    for name, share in {"Age": 0.1, "Months": 0.03, "Contract": 0.02}.items():
+        table[name] = table[name].mask(generator.random(size) < share)
+    return table
+
+
+def churn() -> pd.DataFrame:
+    return _customers(3, 1, [2023] * 900 + [2024] * 300)
+
+
+def customers() -> pd.DataFrame:
+    """Next month's: no outcome yet, and a contract that is new."""
+    table = _customers(4, 1201, [2025] * 100).drop(columns="Churned")
+    table.loc[::25, "Contract"] = "Trial"
+    return table
+
+
 if __name__ == "__main__":
-    for sample in (admissions, ring, visits):
+    for sample in (admissions, ring, visits, churn, customers):
         path = Path(__file__).with_name(f"{sample.__name__}.csv")
         sample().to_csv(path, index=False, lineterminator="\n")

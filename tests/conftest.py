@@ -3,10 +3,13 @@ import os
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.cells import require
+from tests.support.office import Office, office_is_installed, private_environment
 from xl_logreg.resources import SAMPLES
 
 settings.register_profile(
@@ -55,3 +58,18 @@ def sample_workbook(tmp_path_factory):
     path = tmp_path_factory.mktemp("sample") / "logreg.xlsm"
     assert main(["workbook", "-o", str(path)]) == 0
     return path
+
+
+@pytest.fixture(scope="module")
+def plain_calc(tmp_path_factory):
+    """Without our extension."""
+    require(office_is_installed(), "LibreOffice Calc and its Python bridge")
+    yield (office := Office(private_environment(tmp_path_factory.mktemp("plain"))))
+    office.kill()
+
+
+@pytest.fixture
+def quiet_numpy():
+    """As in every entry point, for tests that call what lies behind one."""
+    with np.errstate(all="ignore"):
+        yield

@@ -4,6 +4,8 @@ import pytest
 import statsmodels.api as sm
 from matplotlib.contour import ContourSet
 from matplotlib.text import Text
+from scipy.special import expit, logit
+from scipy.stats import norm
 
 import xl_logreg as lr
 from tests.support.cells import X, Y, close, simulated
@@ -54,15 +56,37 @@ def test_one_predictor_gets_its_curve_and_band():
     assert "band" not in texts(drawn(X, Y, lambda_=1))
 
 
-def test_the_strongest_or_the_chosen_predictors_are_drawn(penguins):
+@pytest.mark.parametrize("options", [{}, {"interactions": "body_mass_g*island; bill_depth_mm^2"}])
+def test_with_many_predictors_each_point_lies_on_the_side_of_its_prediction(penguins, options):
+    x, y = penguins[["year", "body_mass_g", "island", "bill_depth_mm"]], penguins["sex"]
+    model = lr.fit(x, y, **options)
+    axes = charts.boundary(model, x, y, 0.3).axes[0]
+    (line,) = (c for c in axes.collections if isinstance(c, ContourSet) and not c.filled)
+    edge = line.get_paths()[0].vertices
+    edge = edge[edge[:, 0].argsort()]
+    for points in (c for c in axes.collections if not isinstance(c, ContourSet)):
+        across, up = points.get_offsets().data.T
+        (own,) = (rows for _, rows in x.groupby(y) if len(rows) == len(up))
+        assert across == close(own[axes.get_xlabel()])
+        is_above = up > np.interp(across, *edge.T)
+        assert is_above.tolist() == (lr.prob(model, own) > 0.3).tolist()
+
+
+@pytest.mark.parametrize("outcome", ["sex", "species"])
+def test_where_no_line_can_be_drawn_the_probabilities_are(penguins, outcome):
+    x = penguins[["island", "year"]].assign(long=penguins["bill_length_mm"] > 45)
+    y, model = penguins[outcome], lr.fit(x, penguins[outcome], 1)
+    figure = charts.boundary(model, x, y)
+    for label, right in (lr.predict(model, x) == y).groupby(y):
+        assert f"{label} {len(right)} cases {right.mean():.0%} right" in texts(figure)
+
+
+def test_chosen_axes_give_a_slice_that_is_labelled_as_one(penguins):
     x, y = penguins[["year", "body_mass_g", "island", "bill_depth_mm"]], penguins["sex"]
     model = lr.fit(x, y)
-    figure = charts.boundary(model, x, y)
-    assert (figure.axes[0].get_xlabel(), figure.axes[0].get_ylabel()) == (
-        "body_mass_g",
-        "bill_depth_mm",
-    )
-    assert "Held fixed: year = 2008, island = Biscoe." in texts(figure)
+    shown = texts(charts.boundary(model, x, y, axes="body_mass_g; bill_depth_mm"))
+    assert "A slice" in shown and "Held fixed: year = 2008, island = Biscoe." in shown
+    assert "predicted right" not in shown
     assert "island = Dream" in texts(charts.boundary(model, x, y, axes="island; year"))
     assert "95% interval" in texts(charts.boundary(model, x, y, axes="island"))
     with pytest.raises(lr.LogRegError, match="one or two predictors"):
@@ -110,6 +134,40 @@ def test_the_other_charts_draw_their_tables(penguins):
     )
     ratios = charts.odds_ratios(x, y).axes[0].lines[0].get_xdata()
     assert np.log(ratios) == close(lr.summary(x, y)["Coefficient"].iloc[1:] * [1, 1, 800])
+
+
+def test_the_odds_ratio_chart_has_only_true_contrasts(penguins):
+    x, y = penguins[["species", "bill_depth_mm", "body_mass_g"]], penguins["sex"]
+    options = {"interactions": "species*bill_depth_mm; body_mass_g^2", "per": "bill_depth_mm=1"}
+    figure, model = (
+        charts.odds_ratios(x, y, **options),
+        lr.fit(x, y, interactions=options["interactions"]),
+    )
+    low, middle, high = x["body_mass_g"].quantile([0.25, 0.5, 0.75])
+    cases = [["Gentoo", 15, low], ["Gentoo", 16, low], ["Gentoo", 15, middle], ["Gentoo", 15, high]]
+    base, *others = logit(lr.prob(model, cases))
+    assert np.log(figure.axes[0].lines[0].get_xdata()[-3:]) == close(others - base)
+    assert "species = Gentoo" in texts(figure) and "^2" not in texts(figure)
+
+
+def test_a_level_with_no_events_gets_words_and_no_dot():
+    figure = charts.odds_ratios(list("AAB"), [1, 0, 0], weights=[4, 196, 3])
+    assert "no events" in texts(figure) and len(figure.axes[0].lines) == 1
+
+
+def test_the_effect_chart_has_the_band_of_the_fit_itself():
+    x, y = simulated(200, 2, 5)
+    clusters = np.arange(200) // 4
+    peer = sm.GLM(y, sm.add_constant(x), sm.families.Binomial()).fit()
+    robust = sm.stats.sandwich_covariance.cov_cluster(peer, clusters, False) * 50 / 49
+    axes = charts.effect(x, y, "x2", 0.999, cluster=clusters).axes[0]
+    along, curve = axes.lines[0].get_data()
+    rows = np.c_[0 * along + 1, 0 * along + np.sort(x[:, 0])[99], along]
+    assert curve == close(peer.predict(rows))
+    reach = norm.ppf(0.9995) * np.sqrt((rows @ robust * rows).sum(axis=1))
+    top = axes.collections[0].get_paths()[0].vertices[:, 1].max()
+    assert top == close(expit(logit(curve) + reach).max(), 1e-5)
+    assert "99.9% band" in texts(axes.figure)
 
 
 def test_long_names_keep_the_part_that_differs():

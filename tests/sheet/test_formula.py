@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 import xl_logreg as lr
-from tests.support.cells import X, Y, cells, message, require
-from tests.support.office import Office, office_is_installed, private_environment
+from tests.support.cells import X, Y, cells, message
 from tests.support.study import ORDER, PREDICTORS, carried_options, new_rows, study, with_blanks
 from xl_logreg.analysis.block import write_block
 from xl_logreg.udfs import LOGREG_FORMULA
@@ -17,12 +16,9 @@ NEW = new_rows(DATA)
 
 
 @pytest.fixture(scope="module")
-def office(tmp_path_factory):
-    require(office_is_installed(), "LibreOffice Calc and its Python bridge")
-    office = Office(private_environment(tmp_path_factory.mktemp("plain")))
-    office.open()
-    yield office
-    office.kill()
+def office(plain_calc):
+    plain_calc.open()
+    return plain_calc
 
 
 def recalculated(office, model, rows, **options):
@@ -75,3 +71,11 @@ def test_columns_that_were_not_side_by_side_need_the_header_row():
     assert 'has no "Noise"' in message(LOGREG_FORMULA(block, "A2", [["Age", "Dose"]]))
     with pytest.raises(lr.LogRegError, match="not side by side"):
         lr.formula(lr.fit(np.c_[X, X, np.roll(X, 3)], Y, columns="x1; x3"), "A2")
+
+
+def test_formula_refusals():
+    for first_cell in ("2A", 3.0, "XFD1", "A9999999"):
+        with pytest.raises(lr.LogRegError, match="address of a cell"):
+            lr.formula([1, 2, 3], first_cell)
+    with pytest.raises(lr.LogRegError, match="Excel allows 8,192"):
+        lr.formula(np.linspace(0.1, 1, 300), "A2")

@@ -18,7 +18,7 @@ from xl_logreg.core import Array
 from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.notes import Note
 from xl_logreg.table.dataset import Dataset
-from xl_logreg.table.dataset.for_model import dataset_for_model, rows_for_model
+from xl_logreg.table.dataset.for_model import NewRows, dataset_for_model, rows_for_model
 from xl_logreg.table.design import apply_rules
 from xl_logreg.table.design.terms import Cases
 from xl_logreg.table.labels import label_key, label_text
@@ -89,12 +89,16 @@ def _finite(scores: Array, table: Table, rows: Array | None, missing: Array | No
     return scores.clip(-LARGEST_SCORE, LARGEST_SCORE)
 
 
+def score_rows(model: Model, rows: NewRows) -> Array:
+    """Zero for a row that cannot be predicted."""
+    given = Cases(rows.table.height, model.design.levels, rows.values, offset=rows.offset)
+    scores = model.scores(apply_rules(model.design.schema, given))
+    return _finite(scores, rows.table, None, rows.flawed)
+
+
 def _cases(model: Model, x: object, options: Options) -> tuple[Table, Array, Array | None]:
     rows = rows_for_model(model.design.schema, x, options)
-    table, flawed = rows.table, rows.flawed
-    given = Cases(table.height, model.design.levels, rows.values, offset=rows.offset)
-    scores = model.scores(apply_rules(model.design.schema, given))
-    return table, _finite(scores, table, None, flawed), flawed
+    return rows.table, score_rows(model, rows), rows.flawed
 
 
 @twin(*APPLYING, *DECIDING, first="threshold")

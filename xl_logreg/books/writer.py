@@ -23,6 +23,7 @@ CHARACTER_PIXELS = 7.2
 BLUE = "#1F4E79"
 Style = dict[str, Any]
 ROWS_AT_ONCE = 2000
+PRINTED_ROWS, PRINTED_COLUMNS = 35, 12
 _NOT_UNICODE = re.compile("[\ud800-\udfff]")  # what a file name that is not UTF-8 decodes to
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
 
@@ -141,7 +142,7 @@ class Sheet:
 
     def put_rows(self, top: int, left: int, columns: Sequence[Filled]) -> None:
         """A long table, a row at a time."""
-        formats = [self.book.format(column.style) for column in columns]
+        formats = [self.book.format(c.style) if c.style else None for c in columns]
         formulas = [list(map(_escaped, column.formula)) for column in columns]
         places = range(left, left + len(columns))
         writer_for, write_number = self._writers.get, self.raw.write_number
@@ -245,3 +246,24 @@ def column_look(column: Column, cells: Sequence[Any]) -> tuple[Style, int]:
     return {"num_format": f"0.{'0' * places}" if places else "General"}, max(
         width, pixels([shown[:16]])
     )
+
+
+def put_listing(
+    sheet: Sheet, headings: Sequence[str], columns: Sequence[Filled], frozen: int = 0
+) -> None:
+    """Rows under a fixed header with filters. Only the first of them are printed."""
+    height, aligned = len(columns[0].cells), []
+    for place, (heading, column) in enumerate(zip(headings, columns, strict=True)):
+        texts = [cell for cell in column.cells[:1000] if isinstance(cell, str)]
+        least = 140 if "h" in column.style.get("num_format", "") else 90
+        width = max(pixels([f"{heading}  ▼"], least, 220), pixels(texts) + 10)
+        sheet.widths([width], place)
+        side = {"align": "left", "indent": 1} if texts else RIGHT | {"indent": 2}
+        sheet.put_wrapped(0, place, heading, width, HEADER | side)
+        aligned.append(column._replace(style=column.style | side) if texts else column)
+    sheet.put_rows(1, 0, aligned)
+    sheet.raw.freeze_panes(1, frozen)
+    sheet.raw.autofilter(0, 0, height, len(columns) - 1)
+    sheet.raw.print_area(0, 0, min(height, PRINTED_ROWS), min(len(columns), PRINTED_COLUMNS) - 1)
+    sheet.raw.set_footer(f"&L&A: the first rows and columns of {height:,} x {len(columns):,}")
+    sheet.raw.fit_to_pages(1, 1)

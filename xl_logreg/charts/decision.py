@@ -1,256 +1,183 @@
-"""The boundary chart: a plane for two measurements, curves for one, and dots for categories."""
+"""The boundary chart. Unless it is a slice, each row lies on the side where the model puts it."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 from scipy.special import expit, logit
 
-from xl_logreg.analysis.intervals import critical_value
-from xl_logreg.analysis.options import SCORING, Options
+from xl_logreg.analysis.options import DECIDING, SCORING, Options
 from xl_logreg.analysis.predictions import Scored, score
 from xl_logreg.analysis.twin import twin
-from xl_logreg.charts.style import (
-    EVENT,
-    INK,
-    MUTED,
-    PIXELS,
-    chart,
-    colour,
-    legend,
-    marker,
-    plain,
-    told_apart,
-    wrapped,
-)
+from xl_logreg.charts import marks
+from xl_logreg.charts.curves import curves, dots
+from xl_logreg.charts.style import EVENT, INK, PIXELS, Entries, chart, colour, legend, plain
 from xl_logreg.charts.view import View
 from xl_logreg.core import Array
-from xl_logreg.errors import LogRegError, shorten
-from xl_logreg.table.labels import label_text
-from xl_logreg.table.read.spelling import date_text
+from xl_logreg.core.estimate import Estimate
 
-OPTIONS = ("axes", "confidence", *SCORING)
-GRID = 240
-MOST_LEVELS = 20
-Entries = list[tuple[Any, str]]
+BINS = 40
+FEW_VALUES = 8  # a number with no more than these would stack its rows in stripes
+SHADES = ("#F7DCC7", "white", "#C9E1F0")
+WRONG = "#B5B5B5"
 
 
-@twin(*OPTIONS, first="threshold")
+class _Picture(NamedTuple):
+    title: str
+    caption: list[str]
+    draw: Callable[[Axes, View], Entries]
+
+
+@twin("axes", "confidence", *SCORING, *DECIDING, first="threshold")
 def boundary(model: object, x: object, y: object, options: Options) -> Figure:
-    """Where the model changes its prediction, over the rows, with its mistakes marked."""
+    """Where the model changes its prediction, over the rows, with its mistakes in sight."""
     return boundary_of(score(model, x, y, options), options)
 
 
-def boundary_of(scored: Scored, options: Options) -> Figure:
-    view, dataset = View(scored, options), scored.dataset
-    wrong = scored.model.family.predicted(scored.scores, options.cut) != dataset.y
-    measured = [name for name in view.axes if not view.steps(name)]
-    draw = (_dots, _curves, _plane)[len(measured)]
-    outcome = "" if dataset.outcome == "y" else f": {plain(dataset.outcome, 85)}"
-    title = ("Decision boundary" if draw is _plane else "Predicted probability") + outcome
-    height = PIXELS[1] + 10 * max(len(dataset.classes) - 6, 0)
-    with chart(title, _subtitle(view, 1 - scored.mean(wrong), bool(measured)), height) as (
+def boundary_of(scored: Scored, options: Options, fit: Estimate | None = None) -> Figure:
+    scored.model.require_probabilities()
+    view = View(scored, scored.model.settled(options), fit)
+    title, caption, draw = _choose(view)
+    height = PIXELS[1] + 10 * max(len(scored.dataset.classes) - 6, 0)
+    with chart(marks.titled(view, title), " ".join(filter(None, caption)), height) as (
         figure,
         axes,
     ):
-        legend(figure, draw(axes, view, wrong[view.drawn]))
+        legend(figure, draw(axes, view))
     return figure
 
 
-def _subtitle(view: View, accuracy: float, has_points: bool) -> str:
-    dataset = view.scored.dataset
-    parts = [f"{accuracy:.1%} of {dataset.observations:,.10g} cases are predicted right."]
-    if has_points and len(view.drawn) < len(dataset.y):
-        parts.append(f"A sample of {len(view.drawn):,} rows is drawn.")
-    if view.held:
-        held = ", ".join(f"{name} = {dataset.shown(name, v)}" for name, v in view.held.items())
-        if len(held) > 130:
-            held = f"the other {len(view.held)} predictors, at their medians or commonest levels"
-        parts.append(f"Held fixed: {plain(held, 130)}.")
-        if has_points and accuracy < 1:
-            parts.append("Rings mark the whole model's mistakes.")
-    return " ".join(parts)
+def _choose(view: View) -> _Picture:
+    dataset, options = view.dataset, view.options
+    accuracy = 1 - view.scored.mean(view.is_wrong)
+    right = f"{accuracy:.1%} of {dataset.observations:,.10g} cases are predicted right."
+    names = (
+        view.named_axes(options.axes, "axes") if options.axes else view.ordered([*dataset.levels])
+    )
+    if options.axes or (view.can_draw(names) and view.is_whole(names)):
+        measured = sum(not view.steps(name) for name in names)
+        draw = partial((_levels, _line, _plane)[measured], names=names)
+        sample = marks.sample_text(view) if measured else ""
+        if view.is_whole(names):
+            title = "Decision boundary" if measured == 2 else "Predicted probability"
+            return _Picture(title, [right, sample], draw)
+        beware = "Rows have their own values of these, so the slice does not give their prediction."
+        caption = [marks.held_text(view, names), beware if measured else "", sample]
+        return _Picture("A slice of the model", caption, draw)
+    if view.scored.model.has_event and 0 < options.cut < 1:
+        numbers = (name for name in names if not dataset.levels[name])
+        varied = [n for n in numbers if len(np.unique(dataset.values[n][view.drawn])) > FEW_VALUES]
+        if varied:
+            name = max(varied, key=view.strength)
+            side = f"Above the line, the model predicts {marks.class_name(view, 1)}."
+            caption = [side, right, marks.sample_text(view)]
+            return _Picture("Decision boundary", caption, partial(_against_the_rest, name=name))
+    return _Picture("Predicted probabilities", [right], _spread)
 
 
-def _span(view: View, name: str, axis: Axis) -> Array:
-    values = view.scored.dataset.values[name]
-    if np.abs(values).max() > 1e150:
-        raise LogRegError(f"{shorten(name)} has values too large to draw. Rescale it.")
-    margin = 0.05 * (values.max() - values.min())
-    axis.set_label_text(wrapped(name, 50))
-    if name in view.scored.dataset.dates:
-        axis.set_major_formatter(FuncFormatter(lambda value, _: date_text(value)))
-        axis.set_major_locator(MaxNLocator(5, integer=True))
-    return np.linspace(values.min() - margin, values.max() + margin, GRID)
-
-
-def _class_name(view: View, label: int) -> str:
-    dataset = view.scored.dataset
-    name = plain(dataset.classes[label], 30)
-    is_telling = isinstance(dataset.classes[label], str) or dataset.outcome == "y"
-    return name if is_telling else f"{plain(dataset.outcome, 20)} = {name}"
-
-
-def _points(
-    axes: Axes, view: View, across: Array, up: Array, wrong: Array, tints: Array | None = None
-) -> Entries:
-    y = view.scored.dataset.y[view.drawn]
-    size = float(np.clip(6000 / len(y), 9, 30))
-    entries: Entries = []
-    for label in np.argsort(-np.bincount(y), stable=True):  # rare classes on top
-        rows = y == label
-        shade = colour(label) if tints is None else [colour(tint) for tint in tints[rows]]
-        axes.scatter(
-            across[rows],
-            up[rows],
-            size,
-            shade,
-            marker=marker(label),
-            edgecolors="white",
-            linewidths=0.3,
-            zorder=3,
-        )
-    for label in range(len(view.scored.dataset.classes)):
-        shade = colour(label) if tints is None else MUTED
-        entries.append(
-            (
-                Line2D([], [], color=shade, marker=marker(label), linestyle=""),
-                _class_name(view, label),
-            )
-        )
-    if wrong.any():
-        width = 0.9 if wrong.sum() < 40 else 0.4
-        axes.scatter(
-            across[wrong], up[wrong], 3.4 * size, "none", edgecolors=INK, linewidths=width, zorder=4
-        )
-        ring = Line2D([], [], color=INK, marker="o", fillstyle="none", markersize=9, linestyle="")
-        entries.append((ring, "Misclassified"))
-    return entries
-
-
-def _plane(axes: Axes, view: View, wrong: Array) -> Entries:
-    first, second = view.axes
-    across, up = np.meshgrid(_span(view, first, axes.xaxis), _span(view, second, axes.yaxis))
+def _plane(axes: Axes, view: View, names: Sequence[str]) -> Entries:
+    first, second = names
+    across, up = np.meshgrid(
+        marks.span(view, first, axes.xaxis), marks.span(view, second, axes.yaxis)
+    )
     scores = view.scores({first: across.ravel(), second: up.ravel()})
-    values, classes = view.scored.dataset.values, len(view.scored.dataset.classes)
-    entries = _points(axes, view, values[first][view.drawn], values[second][view.drawn], wrong)
-    if classes == 2:
-        shades = LinearSegmentedColormap.from_list("", ["#F7DCC7", "white", "#C9E1F0"])
-        shading = axes.contourf(
-            across, up, expit(scores).reshape(up.shape), np.linspace(0, 1, 11), cmap=shades
-        )
+    places = (view.dataset.values[name][view.drawn] for name in names)
+    entries = marks.points(axes, view, next(places), next(places), rings=view.is_whole(names))
+    return entries + _regions(axes, view, across, up, scores)
+
+
+def _against_the_rest(axes: Axes, view: View, name: str) -> Entries:
+    """A row's log odds are its height plus the curve of this predictor, whatever the terms."""
+    values, along = view.dataset.values[name][view.drawn], marks.span(view, name, axes.xaxis)
+    centre = view.scores({name: np.array([view.typical[name]])})
+    rest = view.scored.scores[view.drawn] - view.scores({name: values}) + centre
+    margin = 0.05 * np.ptp(rest) or 1.0
+    across, up = np.meshgrid(along, np.linspace(rest.min() - margin, rest.max() + margin, 60))
+    axes.set_ylabel("The rest of the model's score (log odds)")
+    entries = marks.points(axes, view, values, rest, rings=False)
+    return entries + _regions(axes, view, across, up, up + view.scores({name: along}) - centre)
+
+
+def _leads(shares: Array) -> Array:
+    """How far each class is ahead of the likeliest other one."""
+    runner_up, best = np.sort(shares, axis=0)[-2:]
+    return np.asarray(np.where(shares == best, best - runner_up, shares - best))
+
+
+def _regions(axes: Axes, view: View, across: Array, up: Array, scores: Array) -> Entries:
+    if view.scored.model.has_event:
+        scores, shades = scores.reshape(up.shape), LinearSegmentedColormap.from_list("", SHADES)
+        shading = axes.contourf(across, up, expit(scores), np.linspace(0, 1, 11), cmap=shades)
         bar = axes.figure.colorbar(shading, format=PercentFormatter(1), fraction=0.04, pad=0.02)
-        bar.set_label(f"Probability of {_class_name(view, 1)}")
+        bar.set_label(f"Probability of {marks.class_name(view, 1)}")
         leads, name = [scores - logit(view.options.cut)], f"Boundary at {view.options.cut:.4g}"
     else:
-        scores = np.vstack([np.zeros(up.size), scores])
-        runner_up, best = np.sort(scores, axis=0)[-2:]
-        leads, name = list(np.where(scores == best, best - runner_up, scores - best)), "Boundary"
+        shares = view.scored.model.family.probabilities(scores)
+        leads, name = list(_leads(np.log(shares + 1e-300)).reshape(-1, *up.shape)), "Boundary"
         for label, lead in enumerate(leads):
-            axes.contourf(
-                across,
-                up,
-                lead.reshape(up.shape),
-                [0, max(lead.max(), 0) + 1],
-                colors=[colour(label)],
-                alpha=0.14,
-            )
+            top = max(lead.max(), 0) + 1
+            axes.contourf(across, up, lead, [0, top], colors=[colour(label)], alpha=0.14)
     crossing = [lead for lead in leads if lead.min() < 0 < lead.max()]
     for lead in crossing:
-        axes.contour(across, up, lead.reshape(up.shape), [0], colors=INK, linewidths=1.4)
+        axes.contour(across, up, lead, [0], colors=INK, linewidths=1.4, zorder=5)
     line = Line2D([], [], color=INK if crossing else "none")
-    return [*entries, (line, name if crossing else "The boundary lies outside this range")]
+    return [(line, name if crossing else "The boundary lies outside this range")]
 
 
-def _series(view: View, along: Array) -> list[tuple[str, str, Array, Array | None]]:
-    """Probabilities along the first axis: name, colour, values, and the limits of their band."""
-    first, *second = view.axes
-    if (classes := len(view.scored.dataset.classes)) > 2:
-        shares = view.scored.model.family.probabilities(view.scores({first: along}))
-        return [(_class_name(view, k), colour(k), shares[k], None) for k in range(classes)]
-    cases = {("Model", EVENT): {first: along}}
-    if second:
-        cases = {
-            (f"{plain(second[0], 20)} = {plain(label, 20)}", colour(index + 2)): {
-                first: along,
-                second[0]: np.array([value]),
-            }
-            for index, (value, label) in enumerate(view.steps(second[0]).items())
-        }
-    series = []
-    for (name, shade), varying in cases.items():
-        scores, errors = view.scores(varying), view.score_errors(varying)
-        reach = np.array([[-1], [1]]) * critical_value(view.options)
-        series.append(
-            (name, shade, expit(scores), None if errors is None else expit(scores + reach * errors))
-        )
-    return series
-
-
-def _probability_axis(view: View, axis: Axis, draw_line: Any) -> Entries:
-    axis.set_major_formatter(PercentFormatter(1))
-    axis.set_ticks(np.linspace(0, 1, 6))
-    if len(view.scored.dataset.classes) > 2:
-        axis.set_label_text("Probability")
-        return []
-    axis.set_label_text(f"Probability of {_class_name(view, 1)}")
-    line = draw_line(view.options.cut, color=INK, linewidth=1, linestyle="--")
-    return [(line, f"Threshold {view.options.cut:.4g}")]
-
-
-def _curves(axes: Axes, view: View, wrong: Array) -> Entries:
-    dataset, (first, *second) = view.scored.dataset, view.axes
-    along = _span(view, first, axes.xaxis)
-    y, classes = dataset.y[view.drawn], len(dataset.classes)
+def _line(axes: Axes, view: View, names: Sequence[str]) -> Entries:
+    (first, *second), values = names, view.dataset.values
+    y, has_event = view.dataset.y[view.drawn], view.scored.model.has_event
     # The rows lie in strips outside the curve's range, shaken so that they do not pile up.
-    strips = 1.2 * y - 0.1 if classes == 2 else -0.08 * (y + 1)
-    up = strips + np.random.default_rng(0).uniform(-1, 1, len(y)) * (
-        0.055 if classes == 2 else 0.025
-    )
-    tints = (
-        np.searchsorted(list(view.steps(second[0])), dataset.values[second[0]][view.drawn]) + 2
-        if second
-        else None
-    )
-    entries = _points(axes, view, dataset.values[first][view.drawn], up, wrong, tints)
-    for name, shade, shares, band in _series(view, along):
-        (line,) = axes.plot(along, shares, color=shade, linewidth=2)
-        entries += [(line, name)] * (classes == 2)
-        if band is not None:
-            axes.fill_between(along, band[0], band[1], color=shade, alpha=0.15, linewidth=0)
-    if band is not None:
-        entries.append(
-            (
-                Patch(color=MUTED if second else EVENT, alpha=0.15),
-                f"{view.options.confidence:.0%} band",
-            )
+    strips, depth = (1.2 * y - 0.1, 0.055) if has_event else (-0.08 * (y + 1), 0.025)
+    up = strips + np.random.default_rng(0).uniform(-depth, depth, len(y))
+    tints = None
+    if second:
+        tints = np.searchsorted(list(view.steps(second[0])), values[second[0]][view.drawn]) + 2
+    entries = marks.points(axes, view, values[first][view.drawn], up, tints, view.is_whole(names))
+    lines = curves(axes, view, names, marks.span(view, first, axes.xaxis))
+    axes.set_yticks(np.linspace(0, 1, 6))
+    return entries + lines * has_event + marks.threshold_line(view, axes.axhline)
+
+
+def _levels(axes: Axes, view: View, names: Sequence[str]) -> Entries:
+    return dots(axes, view, names) + marks.threshold_line(view, axes.axvline)
+
+
+def _spread(axes: Axes, view: View) -> Entries:
+    """A histogram for each class that the rows really have."""
+    dataset, model = view.dataset, view.scored.model
+    shares = model.family.probabilities(view.scored.scores)
+    if model.has_event:
+        places, low, cut = shares[1], 0.0, view.options.cut
+        marks.probability_axis(view, axes.xaxis)
+        entries = marks.threshold_line(view, axes.axvline)
+    else:
+        places, low, cut = _leads(shares)[dataset.y, np.arange(len(dataset.y))], -1.0, 0.0
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.set_xlabel("Probability of the row's own class, minus that of the likeliest other")
+        entries = [(axes.axvline(0, color=INK, linewidth=1, linestyle="--"), "Boundary")]
+    edges = np.unique((cut + (1 - low) * np.arange(-BINS, BINS + 1) / BINS).clip(low, 1))
+    weights = np.ones(len(places)) if dataset.weights is None else dataset.weights
+    names = []
+    for label in range(len(dataset.classes)):
+        own = weights * (dataset.y == label)
+        wrong, whole = (
+            np.histogram(places, edges, weights=w)[0] for w in (own * view.is_wrong, own)
         )
-    axes.set_xlim(along[0], along[-1])
-    return entries + _probability_axis(view, axes.yaxis, axes.axhline)
-
-
-def _dots(axes: Axes, view: View, wrong: Array) -> Entries:
-    first = view.axes[0]
-    steps, values = view.steps(first), view.scored.dataset.values[first]
-    commonest = sorted(steps, key=lambda step: -np.count_nonzero(values == step))[:MOST_LEVELS]
-    shown = sorted(commonest)
-    series = _series(view, np.array(shown))
-    entries: Entries = []
-    for index, (name, shade, shares, band) in enumerate(series):
-        up = np.arange(len(shown)) + 0.5 * ((index + 0.5) / len(series) - 0.5)
-        (dots,) = axes.plot(shares, up, marker(index), color=shade, markersize=7, clip_on=False)
-        entries.append((dots, name))
-        if band is not None:
-            axes.hlines(up, band[0], band[1], color=shade)
-    if band is not None:
-        entries.append((Line2D([], [], color=MUTED), f"{view.options.confidence:.0%} interval"))
-    axes.set_yticks(range(len(shown)), told_apart([label_text(steps[step]) for step in shown], 32))
-    some = f" (the {MOST_LEVELS} commonest)" if len(shown) < len(steps) else ""
-    axes.set(xlim=(0, 1), ylim=(len(shown) - 0.5, -0.5), ylabel=wrapped(first, 50) + some)
-    return entries + _probability_axis(view, axes.xaxis, axes.axvline)
+        for counts, shade in ((whole, EVENT), (wrong, WRONG)):
+            heights = label - 0.85 * counts / (whole.max() or 1)
+            axes.stairs(heights, edges, baseline=label, fill=True, color=shade)
+        right = f"\n{1 - wrong.sum() / whole.sum():.0%} right" if whole.any() else ""
+        names.append(f"{plain(dataset.classes[label], 24)}\n{whole.sum():,.0f} cases{right}")
+    names = names if len(names) < 8 else [name.replace("\n", ", ") for name in names]
+    axes.set_yticks(np.arange(len(names)) - 0.4, names)
+    axes.tick_params(axis="y", length=0)
+    axes.set(xlim=(low, 1), ylim=(len(names) - 1, -1), ylabel="Actual class")
+    return [(Patch(color=EVENT), "Predicted right"), (Patch(color=WRONG), "Wrong"), *entries]

@@ -23,6 +23,7 @@ MARKERS = "o^sDvPX*"
 EVENT, INK, MUTED = COLOURS[1], "#222222", "#666666"
 PIXELS = (600, 450)  # as shown in a sheet, at 96 to the inch
 SHARPNESS = 2
+Entries = list[tuple[Any, str]]  # of a legend
 _OTHER_SCRIPTS = ("Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS", "Noto Sans CJK JP")
 
 

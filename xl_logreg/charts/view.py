@@ -1,6 +1,6 @@
-"""What a boundary chart shows: which predictors vary, where the others are held, which rows."""
+"""What a chart of a model shows: which predictors vary, where the others are held, which rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,78 +10,97 @@ from xl_logreg.analysis.options import Options
 from xl_logreg.analysis.predictions import Scored
 from xl_logreg.analysis.problem import as_problem
 from xl_logreg.core import Array
-from xl_logreg.core.covariance import Covariance
-from xl_logreg.core.estimate import estimate
-from xl_logreg.errors import LogRegError, shorten
-from xl_logreg.table.dataset.predictors import named_columns
+from xl_logreg.core.estimate import Estimate, estimate_at
+from xl_logreg.errors import LogRegError, setting, shorten
+from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.design.terms import Cases
 from xl_logreg.table.labels import Label
+from xl_logreg.table.names import named_columns
 
 MOST_POINTS = 1500
 MOST_CURVES = 6
-
-
-def round_step(spread: float) -> float:
-    """A rise to describe an association by: about one standard deviation."""
-    return float(f"{spread:.1g}")
 
 
 @dataclass(frozen=True)
 class View:
     scored: Scored
     options: Options
+    fit: Estimate | None = None  # the model's own, where it is at hand
+
+    @cached_property
+    def cases(self) -> Cases:
+        return self.scored.model.design.cases(self.scored.dataset)
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        """In the model's own levels, and with its stand-ins for blanks."""
+        schema, values = self.scored.model.design.schema, self.cases.values
+        own = {name: values[name] for name in schema.levels}
+        return self.scored.dataset._replace(schema=schema, values=own, matrix=None)
+
+    @cached_property
+    def typical(self) -> dict[str, float]:
+        return {name: self.dataset.typical(name) for name in self.dataset.levels}
+
+    @cached_property
+    def is_wrong(self) -> Array:
+        return np.asarray(self.scored.predicted(self.options) != self.dataset.y)
 
     def steps(self, name: str) -> dict[float, Label]:
         """The values and labels of a category or of a two-valued number; none for a measurement."""
-        if levels := self.scored.model.design.levels[name]:
+        if levels := self.dataset.levels[name]:
             return dict(enumerate(levels))
-        values = self.scored.dataset.values[name]
+        values = self.dataset.values[name]
         ends = values.min(), values.max()
         return {float(end): float(end) for end in ends} if np.isin(values, ends).all() else {}
 
     def strength(self, name: str) -> float:
-        """How far the log odds move as this predictor leaves its typical value."""
-        model, dataset = self.scored.model, self.scored.dataset
-        some = model.design.cases(dataset.take(self.drawn, None))
-        held = some.at({name: dataset.typical(name)})
-        return float(np.std(model.scores(some) - model.scores(held), axis=-1).max())
+        """How far the log odds move with this predictor.
 
-    @cached_property
-    def axes(self) -> list[str]:
+        The part of it that the other predictors take back does not count, or the strongest
+        would be whichever repeats them most.
+        """
+        model = self.scored.model
+        some = model.design.cases(self.scored.dataset.take(self.drawn, None))
+        whole, rest = model.scores(some), model.scores(some.at({name: self.typical[name]}))
+        return float((np.var(whole, axis=-1) - np.var(rest, axis=-1)).max())
+
+    def named_axes(self, wanted: Sequence[Label], option: str) -> list[str]:
         """One or two predictors, a measurement first if there is one."""
-        names = list(self.scored.model.design.levels)
-        if self.options.axes:
-            chosen = list(dict.fromkeys(named_columns(self.options.axes, names, "axes")))
-            if not 1 <= len(chosen) <= 2:
-                raise LogRegError('Option "axes" takes one or two predictors. Write "Age; Dose".')
-            chosen.sort(key=lambda name: bool(self.steps(name)))
-            if len(chosen) == 2 and not self._can_join(*chosen):
-                raise LogRegError(
-                    f'Option "axes": {shorten(chosen[1])} would need too many curves. '
-                    "Choose two numbers, or one predictor."
-                )
-            return chosen
-        ranked = sorted(names, key=lambda name: (bool(self.steps(name)), -self.strength(name)))
-        second = [name for name in ranked[1:] if self._can_join(ranked[0], name)][:1]
-        pair = [ranked[0], *second]
-        return sorted(pair, key=lambda name: (bool(self.steps(name)), names.index(name)))
+        chosen = list(dict.fromkeys(named_columns(wanted, list(self.dataset.levels), option)))
+        if not 1 <= len(chosen) <= 2:
+            example = setting(option, "; ".join(list(self.dataset.levels)[:2]))
+            raise LogRegError(f'Option "{option}" takes one or two predictors. Write {example}.')
+        chosen = self.ordered(chosen)
+        if not self.can_draw(chosen):
+            raise LogRegError(
+                f'Option "{option}": {shorten(chosen[1])} would need too many curves. '
+                "Choose two numbers, or one predictor."
+            )
+        return chosen
 
-    def _can_join(self, first: str, second: str) -> bool:
-        steps = len(self.steps(second))
-        return not steps or (steps <= MOST_CURVES and len(self.scored.dataset.classes) == 2)
+    def ordered(self, names: Sequence[str]) -> list[str]:
+        return sorted(names, key=lambda name: (bool(self.steps(name)), -len(self.steps(name))))
 
-    @cached_property
-    def held(self) -> dict[str, float]:
-        return {
-            n: self.scored.dataset.typical(n)
-            for n in self.scored.model.design.levels
-            if n not in self.axes
-        }
+    def can_draw(self, names: Sequence[str]) -> bool:
+        if len(names) != 2:
+            return len(names) == 1
+        steps = len(self.steps(names[1]))
+        return not steps or (steps <= MOST_CURVES and self.scored.model.has_event)
+
+    def is_whole(self, names: Sequence[str]) -> bool:
+        """Whether these alone decide each row's probability."""
+        has_blanks = any(own.any() for own in self.cases.missing.values())
+        return len(names) == len(self.dataset.levels) and not has_blanks and not self.has_offset
+
+    @property
+    def has_offset(self) -> bool:
+        return self.cases.offset is not None
 
     @cached_property
     def drawn(self) -> Array:
         """All rows, or an equal chance for each, except that a rare class keeps enough to see."""
-        y, classes = self.scored.dataset.y, len(self.scored.dataset.classes)
+        y, classes = self.dataset.y, len(self.dataset.classes)
         if len(y) <= MOST_POINTS:
             return np.arange(len(y))
         generator = np.random.default_rng(0)
@@ -92,34 +111,31 @@ class View:
             chosen.append(generator.choice(rows, share, replace=False))
         return np.sort(np.concatenate(chosen))
 
-    def _cases(self, varying: Mapping[str, Array]) -> Cases:
+    @cached_property
+    def offset(self) -> float:
+        return 0.0 if self.cases.offset is None else float(np.median(self.cases.offset))
+
+    def _held(self, varying: Mapping[str, Array]) -> Cases:
         height = max(map(len, varying.values()))
-        return Cases(height, self.scored.model.design.levels, {}).at({**self.held, **varying})
+        return Cases(height, self.dataset.levels, {}).at({**self.typical, **varying})
 
     def scores(self, varying: Mapping[str, Array]) -> Array:
-        return self.scored.model.scores(self._cases(varying))
+        """With all else at its typical value."""
+        return self.scored.model.scores(self._held(varying)) + self.offset
 
     def score_errors(self, varying: Mapping[str, Array]) -> Array | None:
-        if self._covariance is None:
+        if self._estimate is None or self._estimate.method == "penalised":
             return None
-        x = self.scored.model.design.matrix(self._cases(varying))
-        return self._covariance.errors(np.c_[np.ones(len(x)), x])
+        x = self.scored.model.design.matrix(self._held(varying))
+        return self._estimate.covariance.errors(np.c_[np.ones(len(x)), x])
 
     @cached_property
-    def _covariance(self) -> Covariance | None:
+    def _estimate(self) -> Estimate | None:
         """A band holds only if the model is the unpenalised fit of these very rows."""
-        scored = self.scored
-        problem = as_problem(scored.dataset, scored.model.design, scored.model.family)
-        if problem.family.classes > 2 or not problem.counts().all():
+        model, dataset = self.scored.model, self.scored.dataset
+        if not model.has_event or self.fit:
+            return self.fit if model.has_event else None
+        if self.options.cluster is not None and "cluster" not in dataset.extras:
             return None
-        for method in ("auto", "firth"):
-            try:
-                refit = estimate(problem, method)
-            except LogRegError:
-                return None
-            coefficients = refit.coefficients[0]
-            if np.allclose(
-                coefficients[0] + problem.x @ coefficients[1:], scored.scores, atol=1e-4
-            ):
-                return refit.covariance
-        return None
+        problem = as_problem(dataset, model.design, model.family, self.options.robust)
+        return estimate_at(problem, model.matrix[:, np.r_[-1, model.design.estimated] + 1])

@@ -15,9 +15,16 @@ from xl_logreg.cli.terminal import terminal_progress
 from xl_logreg.errors import explain, speaking
 
 HOSTS = ("excel", "calc")
+_CHECKING = ("interval", "folds", "groups", "repeats")
 _FLAGS = {
     "workbook": (*FITTING, *DECIDING, "axes", "confidence", "per"),
-    "report": (*FITTING, *DECIDING, "axes", "confidence", "per", "interval", "folds", "groups"),
+    "report": (*FITTING, *DECIDING, "axes", "confidence", "per", *_CHECKING),
+    "score": (*DECIDING, "headers", "missing_values"),
+}
+_OWN_HELP = {
+    ("report", "repeats"): "Also validate on this many bootstrap samples. Default: none.",
+    ("report", "per"): f"{OPTIONS['per'].help} Default: about one standard deviation.",
+    **{("score", name): f"{OPTIONS[name].help} Default: the model's." for name in DECIDING},
 }
 _BY_KIND: dict[str, dict[str, Any]] = {
     "switch": {"nargs": "?", "const": "TRUE"},
@@ -49,6 +56,16 @@ def _flags(option: str) -> list[str]:
     return list(dict.fromkeys([f"--{option.replace('_', '-')}", f"--{option}"]))
 
 
+def _add_trials(command: argparse.ArgumentParser) -> None:
+    either = command.add_mutually_exclusive_group()
+    either.add_argument("--test", metavar="FILE", type=Path, help="judge the model on these rows")
+    either.add_argument(
+        "--holdout",
+        metavar="ROWS",
+        help='fit without these rows and judge on them: a share like 0.3, or like "Year=2024"',
+    )
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="xl-logreg", description="Logistic regression in a spreadsheet."
@@ -61,9 +78,14 @@ def _parser() -> argparse.ArgumentParser:
             "fit a table and write a live .xlsm with formulas, chart and button",
         ),
         ("report", "write a finished .xlsx report that needs no add-in"),
+        ("score", "write new rows with their probabilities and predictions, as .xlsx or .csv"),
     ):
         command = commands.add_parser(name, help=text, description=text)
         command.set_defaults(module=name, options=_FLAGS[name])
+        if name == "score":
+            command.add_argument(
+                "model", metavar="MODEL", type=Path, help="a report or a live workbook"
+            )
         command.add_argument(
             "data",
             metavar="DATA",
@@ -75,12 +97,16 @@ def _parser() -> argparse.ArgumentParser:
             "-o", "--output", metavar="FILE", type=Path, help="default: a free name in this folder"
         )
         command.add_argument("--force", action="store_true", help="replace FILE if it exists")
-        command.add_argument(
-            "--outcome", metavar="NAME", help="its name or position; default: the last column"
-        )
+        if name != "score":
+            command.add_argument(
+                "--outcome", metavar="NAME", help="its name or position; default: the last column"
+            )
+        if name == "report":
+            _add_trials(command)
         table_flags.add_arguments(command)
         for option in _FLAGS[name]:
             help_text = f"{OPTIONS[option].help} Default: {OPTIONS[option].default_text}."
+            help_text = _OWN_HELP.get((name, option), help_text)
             more = _BY_KIND.get(OPTIONS[option].kind, {})
             command.add_argument(
                 *_flags(option), dest=option, metavar="VALUE", help=help_text, **more

@@ -83,12 +83,6 @@ def probability_formula(model: Model, cells: Mapping[str, str], label: int = 1) 
     return inputs.guarded(model.layout.formula(_with_offset(model), label, odds))
 
 
-def score_formula(model: Model, contrast: int, cells: Mapping[str, str]) -> str:
-    """One row of `Model.scores`."""
-    inputs = RowInputs(model.design.schema, cells)
-    return inputs.guarded(_sum(model, _with_offset(model)[contrast], inputs))
-
-
 def _with_offset(model: Model) -> Array:
     """The coefficients, with the offset's last."""
     return np.insert(model.matrix, model.matrix.shape[1], bool(model.design.schema.offset), 1)

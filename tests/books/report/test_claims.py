@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from scipy.special import expit
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.outliers_influence import variance_inflation_factor
+
+from tests.support.cells import close
+from tests.support.reports import study_of, summary
+from xl_logreg.books.report.claims import Verdict
+
+pytestmark = pytest.mark.usefixtures("quiet_numpy")
+
+
+def numbers(seed, names, rows=500):
+    generator = np.random.default_rng(seed)
+    return generator, pd.DataFrame(generator.normal(size=(rows, len(names))), columns=list(names))
+
+
+def with_outcome(data, scores, generator):
+    return data.assign(y=(generator.random(len(data)) < expit(scores)).astype(float))
+
+
+def test_the_claims_are_the_driver_alone_in_nine_runs_of_ten():
+    right = 0
+    for seed in range(40):
+        generator, data = numbers(seed, ["Driver", "Noise 1", "Noise 2", "Noise 3", "Twin 1"])
+        data["Twin 2"] = data["Twin 1"] + 0.05 * generator.normal(size=500)
+        data["Site"] = generator.choice(list("ABCD"), 500, p=[0.32, 0.31, 0.31, 0.06])
+        scores = np.where(data["Site"] == "D", -np.inf, data["Driver"] - 0.7)
+        study = study_of(with_outcome(data, scores, generator), interval="wald")
+        told = [name for finding in study.findings if finding.matters for name in finding.names]
+        right += told == ["Driver"] and [claim.ratio > 1 for claim in study.claims] == [True]
+    assert right >= 36
+    assert "There is no case of y = 1" in summary(study)
+
+
+def test_ranks_adjustments_and_overlaps_are_those_of_statsmodels():
+    generator, data = numbers(1, "abcd")
+    data["d"] += data["c"]
+    data = with_outcome(data, 0.3 * data["a"] + data["b"], generator)
+    x = sm.add_constant(data[list("abcd")])
+    whole = sm.Logit(data["y"], x).fit(disp=0).llf
+    findings = study_of(data).findings
+    names = [finding.names[0] for finding in findings]
+    drops = [2 * (whole - sm.Logit(data["y"], x.drop(columns=n)).fit(disp=0).llf) for n in names]
+    assert [f.evidence.chi_square for f in findings] == close(sorted(drops, reverse=True), 1e-6)
+    holm = multipletests([f.evidence.p for f in findings], method="holm")[1]
+    assert [f.adjusted_p for f in findings] == close(holm)
+    inflation = [variance_inflation_factor(x, list(x).index(name)) for name in names]
+    assert [f.repeated for f in findings] == close(1 - 1 / np.array(inflation), 1e-6)
+
+
+@pytest.mark.parametrize("gap", [0.05, 0])
+def test_twins_that_drive_the_outcome_are_spoken_of_together(gap):
+    generator, data = numbers(2, ["Height", "Noise"])
+    data["Stature"] = data["Height"] + gap * generator.normal(size=500)
+    study = study_of(with_outcome(data, data["Height"], generator))
+    first = study.findings[0]
+    assert (first.names, first.verdict) == (["Height", "Stature"], Verdict.TOGETHER)
+    assert not study.claims and "Together they matter" in summary(study)
+
+
+def test_a_level_with_few_rows_gets_no_headline():
+    data = {"Site": list("AABB"), "N": [10.0, 290.0, 8.0, 1.0], "y": [1.0, 0.0, 1.0, 0.0]}
+    study = study_of(data, weights="N")
+    assert [finding.verdict for finding in study.findings] == [Verdict.DIFFUSE]
+    assert "points" not in summary(study)
+
+
+def test_a_level_with_no_events_is_never_called_riskier():
+    study = study_of({"Site": list("AAB"), "N": [4.0, 196.0, 3.0], "y": [1.0, 0, 0]}, weights="N")
+    assert study.comparisons[1].ratio > 1  # Firth's estimate does point that way
+    text = summary(study)
+    assert 'There is no case of y = 1 in the 3 rows where Site is "B"' in text
+    assert "higher" not in text and not study.changes
+
+
+def test_an_effect_that_the_raw_data_reverse_is_said_to_be_reversed():
+    generator, data = numbers(3, "ab", 2000)
+    data["b"] = 0.8 * data["a"] + 0.6 * data["b"]
+    lines = summary(study_of(with_outcome(data, 2 * data["a"] - data["b"], generator))).split("\n")
+    assert "other way" in lines[lines.index("2. b") + 1]
+    assert "other way" not in lines[lines.index("1. a") + 1]
+
+
+def test_an_interaction_is_told_by_subgroup_and_a_curve_by_range():
+    generator, data = numbers(4, ["Dose", "Age"], 2000)
+    data["Sex"] = generator.choice(["F", "M"], 2000)
+    scores = data["Dose"] * (data["Sex"] == "M") + (data["Age"] + 1) ** 2 / 2 - 1
+    text = summary(study_of(with_outcome(data, scores, generator), interactions="Dose*Sex; Age^2"))
+    assert "A rise of 1, where Sex = F: no firm difference" in text
+    assert "There is evidence that the effect of Dose differs with Sex" in text
+    assert "There is evidence that the effect of Age bends" in text
+    assert "{:.4g} rather than {:.4g}: ".format(*data["Age"].quantile([0.75, 0.25])) in text

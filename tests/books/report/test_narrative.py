@@ -1,0 +1,171 @@
+import re
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+import xl_logreg as lr
+from tests.support.cells import X, Y, close
+from tests.support.reports import build, row_named, rows_of, study_of, summary
+from xl_logreg.books.report.paper import methods
+from xl_logreg.resources import SAMPLES
+
+pytestmark = pytest.mark.usefixtures("quiet_numpy")
+CHURN = pd.read_csv(SAMPLES / "churn.csv").drop(columns=["Customer", "Year", "Region"]).dropna()
+VISITS = pd.read_csv(SAMPLES / "visits.csv")
+PAIN = VISITS[["Arm", "Week", "Pain"]]
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("churn"), CHURN, miss_cost=4)
+
+
+def test_each_figure_in_a_sentence_is_in_a_table(report):
+    figures = {
+        abs(cell) * scale
+        for sheet in ("Predictors", "Performance", "Paper")
+        for row in rows_of(report, sheet)
+        for cell in row
+        for scale in (1, 100)
+        if isinstance(cell, float | int)
+    }
+    text = " ".join(row[0] or "" for row in rows_of(report, "Summary"))
+    quoted = re.findall(r"\d+\.(?:\d+)", text)
+    assert len(quoted) > 15
+    for number in quoted:
+        assert number in {f"{figure:.{len(number.split('.')[1])}f}" for figure in figures}
+
+
+def test_a_change_is_the_mean_of_the_rows_own_changes(report):
+    data = CHURN.assign(y=(CHURN["Churned"] == "Yes") * 1)
+    fit = smf.logit('y ~ Contract + Months + Q("Support calls") + Age + Q("Monthly fee")', data)
+    fit = fit.fit(disp=0)
+    change = (fit.predict(data.assign(Months=data["Months"] + 20)) - fit.predict(data)).mean()
+    lines = [row[0] for row in rows_of(report, "Summary")]
+    assert any(f"A rise of 20: {-100 * change:.1f} points lower" in str(line) for line in lines)
+    assert row_named(report, "Paper", "Months")[0] == "per 20"
+
+
+def test_the_sheets(report):
+    book = openpyxl.load_workbook(report)
+    assert " ".join(book.sheetnames) == (
+        "Summary Predictors Performance Charts Paper Calculator Threshold Scored data Model"
+    )
+    assert (len(book["Summary"]._images), len(book["Charts"]._images)) == (1, 5)
+    rows = book["Scored data"]
+    assert (rows.freeze_panes, rows["B1"].value) == ("E2", "P(Yes)")
+    assert rows.auto_filter.ref == f"A1:I{len(CHURN) + 1}"
+    assert rows.print_area.endswith("$I$36")
+    assert not any("LOGREG" in str(cell) for sheet in book for row in sheet.values for cell in row)
+
+
+def test_calibration_and_lift_are_of_held_out_predictions(report):
+    x, y = CHURN.iloc[:, :-1], CHURN["Churned"]
+    fitted, held_out = row_named(report, "Performance", "Log loss")[:2]
+    assert fitted == close(lr.cost(lr.fit(x, y), x, y))
+    assert held_out == close(lr.cv(x, y).loc["Log loss", "Mean"], 1e-4) and held_out > fitted
+    assert row_named(report, "Performance", "All")[6] == 10  # degrees of freedom
+
+
+def test_a_threshold_is_judged_by_the_cost_that_it_implies():
+    study = study_of(CHURN, threshold=0.1)
+    held = study.trial.scored
+    y, flagged = held.dataset.y == 1, held.scores >= np.log(1 / 9)
+    cost = np.mean(9 * (y & ~flagged) + (flagged & ~y))
+    assert np.mean(flagged == y) < np.mean(~y)  # by accuracy, it loses to guessing
+    text = summary(study)
+    assert f"cost {cost:.3f} a row, counting a missed case as 9 false alarms" in text
+    assert f"every row costs {np.mean(~y):.3f}" in text and "no better" not in text
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "expected"),
+    [
+        ({"Dose": X, "Ill": sorted(Y)}, {}, ["perfectly predicted by Dose", "unsteady"]),
+        ({"Dose": X, "Ill": Y}, {}, ["No predictor has a clear effect"]),
+        ({"Dose": X, "Ill": Y}, {"lambda": 99, "l1_ratio": 1}, ["No predictor moves", "no better"]),
+        ({"Dose": X, "Ill": [0, 0, 1, 0, 0, 0, 0, 0]}, {}, ["cannot be tested"]),
+        ({"Dose": [*X, None], "Ill": [*Y, 1]}, {}, ["may differ from the rest"]),
+        (
+            {"PM1.0": [0, 1], "Ill": [10, 70], "N": [100, 100]},
+            {"trials": "N", "confidence": 0.999},
+            ["200 observations", "1 rather than 0: 60.0 points higher", "99.9% interval"],
+        ),
+    ],
+)
+def test_phrases(data, options, expected):
+    text = summary(study_of(data, **options))
+    assert [phrase for phrase in expected if phrase not in text] == []
+
+
+def test_notes_take_one_line_for_each_kind():
+    copies = {f"Copy {n}": np.multiply(X, n) for n in range(2, 7)}
+    lines = summary(study_of({"Dose": X, **copies, "Ill": Y})).split("\n")
+    (line,) = (line for line in lines if line.startswith("Left out"))
+    assert line.endswith("Copy 2; Copy 3; Copy 4; and 2 more on the sheet Paper.")
+
+
+def test_formats_follow_the_kind_and_not_the_heading(tmp_path):
+    book = openpyxl.load_workbook(build(tmp_path, {"PM1.0": X, "y": ["ep"[int(v)] for v in Y]}))
+    assert "PM1.0" in [cell.value for cell in book["Predictors"]["A"]]
+    row = next(row for row in book["Performance"].rows if row[0].value == "Actual p")
+    assert [cell.number_format for cell in row[1:3]] == ["#,##0"] * 2
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "said", "unsaid"),
+    [
+        (
+            PAIN,
+            {"ordered": "Slight; Moderate; Severe"},
+            ["proportional-odds logistic", "odds of a higher class", "test of proportional odds"],
+            ["points", "AUC"],
+        ),
+        (PAIN, {}, ["multinomial", "odds of Severe vs Moderate multiplied"], ["points"]),
+        (
+            VISITS[["Patient", "Week", "Improved"]],
+            {"strata": "Patient"},
+            ["exact conditional", "150 matched sets", "no probabilities"],
+            ["chance", "cross-validation"],
+        ),
+        (
+            VISITS[["Patient", "Arm", "Age", "Improved"]],
+            {"cluster": "Patient", "splines": "Age=3"},
+            ["150 clusters of Patient", "Wald test", "whole clusters", "spline with knots at"],
+            ["likelihood-ratio"],
+        ),
+        (
+            VISITS[["Arm", "Improved"]].assign(Prior=VISITS["Week"] / 10),
+            {"offset": "Prior", "repeats": 5.0},
+            ["Prior is an offset", "5 bootstrap samples", "95% Wald", "by maximum likelihood"],
+            ["Firth"],
+        ),
+        (
+            {"Dose": [*X, None], "Ill": [*sorted(Y), 1]},
+            {},
+            ["8 rows; 1 more had missing", "Firth's penalised", "penalised profile-likelihood"],
+            ["Wald"],
+        ),
+        (CHURN, {"lambda": 2.0}, ["ridge penalty (lambda = 2)", "no effect is claimed"], ["Holm"]),
+    ],
+)
+def test_every_kind_of_model_is_told_as_what_it_is(tmp_path, data, options, said, unsaid):
+    report = build(tmp_path, data, **options)
+    text = " ".join(row[0] or "" for row in rows_of(report, "Summary"))
+    paragraph = " ".join(methods(study_of(data, **options)))
+    assert paragraph in [row[0] for row in rows_of(report, "Paper")]
+    assert [phrase for phrase in said if phrase not in text + paragraph] == []
+    assert [phrase for phrase in unsaid if phrase in text + paragraph] == []
+    has_calculator = "Calculator" in openpyxl.load_workbook(report).sheetnames
+    assert has_calculator == ("strata" not in options)
+
+
+def test_the_reference_files_are_told_truly(reference):
+    telco = study_of(pd.read_csv(reference / "real/telco.csv").iloc[:, 1:])
+    claimed = {claim.contrast.predictor for claim in telco.claims}
+    assert "Contract" in claimed and not claimed & {"MonthlyCharges", "TotalCharges"}
+    credit = study_of(pd.read_csv(reference / "real/germancredit.csv"))
+    assert min(claim.counts.sum(axis=1).min() for claim in credit.claims) > 40

@@ -1,0 +1,74 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from sklearn.metrics import log_loss, roc_auc_score
+
+from tests.support.cells import close
+from tests.support.reports import build, job_of, row_named, rows_of
+from xl_logreg import LogRegError
+from xl_logreg.books.report.study import Study
+from xl_logreg.books.report.trial import hold_back
+from xl_logreg.cli import main
+from xl_logreg.resources import SAMPLES
+
+pytestmark = pytest.mark.usefixtures("quiet_numpy")
+DATA = pd.read_csv(SAMPLES / "churn.csv")[["Year", "Contract", "Months", "Churned"]]
+IS_LATER = DATA["Year"] == 2024
+DATA.loc[[1000, 1001], ["Contract", "Months"]] = "Trial", 5
+DATA.loc[1002, "Churned"] = None
+
+
+@pytest.mark.parametrize("way", ["holdout", "test"])
+def test_later_rows_are_judged_by_a_model_that_never_saw_them(tmp_path, way):
+    if way == "holdout":
+        report = build(tmp_path, DATA, holdout="Year=2024")
+    else:
+        DATA[IS_LATER].iloc[:, ::-1].to_csv(test := tmp_path / "later.csv", index=False)
+        report = build(tmp_path, DATA[~IS_LATER].drop(columns="Year"), test=test)
+    usable = DATA[DATA["Contract"] != "Trial"].dropna()
+    x = sm.add_constant(pd.get_dummies(usable[["Contract", "Months"]], drop_first=True) * 1.0)
+    y, later = usable["Churned"] == "Yes", usable["Year"] == 2024
+    chances = sm.Logit(y[~later], x[~later]).fit(disp=0).predict(x)
+    for name, measure in (("AUC", roc_auc_score), ("Log loss", log_loss)):
+        expected = [measure(y[rows], chances[rows]) for rows in (~later, later)]
+        assert row_named(report, "Performance", name)[:2] == close(expected)
+    lost = IS_LATER.sum() - later.sum()
+    assert row_named(report, "Performance", "Rows that could not be scored")[1] == lost
+    text = " ".join(row[0] or "" for row in rows_of(report, "Summary"))
+    assert "Contract has a level that the model lacks (2 rows)" in text
+    assert [row[1] for row in rows_of(report, "Held-out rows")[1:]] == close(chances[later])
+
+
+def test_a_share_is_stratified_and_keeps_clusters_whole():
+    visits = pd.read_csv(SAMPLES / "visits.csv")[["Patient", "Week", "Improved"]]
+    plain = Study.of(*hold_back(job_of(visits.iloc[:, 1:]), "0.3"))
+    events = (visits["Improved"] == "Yes").sum()
+    assert len(plain.trial.scored.dataset.y) == 180
+    assert plain.trial.scored.dataset.y.sum() == pytest.approx(0.3 * events, abs=1)
+    study = Study.of(*hold_back(job_of(visits, cluster="Patient"), "30%"))
+    fitted, held = (
+        set(visits["Patient"][s.dataset.rows]) for s in (study.scored, study.trial.scored)
+    )
+    assert (len(fitted), len(held), fitted & held) == (105, 45, set())
+
+
+def test_rows_limits_both_parts():
+    study = Study.of(*hold_back(job_of(DATA, rows="Months<=12"), "Year=2024"))
+    for scored in (study.scored, study.trial.scored):
+        assert np.max(scored.dataset.values["Months"]) == 12
+
+
+@pytest.mark.parametrize(
+    ("wanted", "expected"),
+    [("30", "Give a share"), ("Year>2000", "all of"), ("Year=1999", "none of"), ("Yr=1", "Year")],
+)
+def test_refusals(wanted, expected):
+    with pytest.raises(LogRegError, match=expected):
+        hold_back(job_of(DATA), wanted)
+
+
+def test_a_test_file_needs_the_outcome(tmp_path, capsys):
+    files = [SAMPLES / "churn.csv", "--test", SAMPLES / "customers.csv", "-o", tmp_path / "a.xlsx"]
+    assert main(["report", *map(str, files)]) == 1
+    assert "use xl-logreg score" in capsys.readouterr().err

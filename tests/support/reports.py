@@ -1,0 +1,43 @@
+"""Reports built by the command, and read back."""
+
+import openpyxl
+import pandas as pd
+
+from xl_logreg.books.job import job_from_table
+from xl_logreg.books.report.drivers import Lead
+from xl_logreg.books.report.narrative import PASSAGES
+from xl_logreg.books.report.study import Study
+from xl_logreg.cli import main
+from xl_logreg.table.read.source import Cells
+
+from .cells import cells
+
+
+def build(folder, data, *flags, **options):
+    pd.DataFrame(data).to_csv(path := folder / "data.csv", index=False)
+    flags = [*map(str, flags), *(f"--{name}={value}" for name, value in options.items())]
+    report = folder / "report.xlsx"
+    assert main(["report", str(path), "-o", str(report), *flags]) == 0
+    return report
+
+
+def rows_of(report, sheet):
+    return list(openpyxl.load_workbook(report, data_only=True)[sheet].values)
+
+
+def row_named(report, sheet, name):
+    return next(row[1:] for row in rows_of(report, sheet) if row[0] == name)
+
+
+def job_of(data, **options):
+    return job_from_table(Cells(cells(data)), None, options)
+
+
+def study_of(data, **options):
+    return Study.of(job_of(data, **options))
+
+
+def summary(study):
+    """The first sheet's words, without drawing or writing anything."""
+    parts = (part for write in PASSAGES.values() for part in write(study))
+    return "\n".join("\n".join([p.name, *p.lines]) if isinstance(p, Lead) else p for p in parts)

@@ -1,0 +1,79 @@
+"""The report: a plain .xlsx that needs no add-in. It is a list of sections over one study."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+from xlsxwriter.utility import xl_range_abs
+
+from xl_logreg.analysis.block import write_block
+from xl_logreg.books import writer
+from xl_logreg.books.job import Job
+from xl_logreg.books.report.calculator import add_calculator
+from xl_logreg.books.report.exhibits import performance_exhibits, predictor_exhibits
+from xl_logreg.books.report.grids import Exhibit, add_exhibits
+from xl_logreg.books.report.narrative import add_summary
+from xl_logreg.books.report.paper import paper_exhibits
+from xl_logreg.books.report.pictures import add_charts
+from xl_logreg.books.report.scored_rows import add_scored_rows, add_threshold_sheet
+from xl_logreg.books.report.study import Study
+from xl_logreg.books.report.trial import Unseen
+from xl_logreg.books.writer import HEADER, NOTE, RIGHT, Book
+from xl_logreg.errors import LogRegError
+from xl_logreg.sheet.selection import MODEL
+
+
+def _add_tables(
+    name: str, exhibits: Callable[[Study], Iterator[Exhibit]], book: Book, study: Study
+) -> None:
+    if found := list(exhibits(study)):
+        add_exhibits(book, name, found)
+
+
+def _add_model(book: Book, study: Study) -> None:
+    """The block, so that the file that is sent on is also the model."""
+    sheet, top = book.add_sheet("Model"), 3
+    sheet.title("Model")
+    try:
+        block = write_block(study.model)
+    except LogRegError as error:  # a term too long for a cell is no reason to lose the report
+        sheet.put(1, 0, f"The model could not be stored. {error}", NOTE)
+        return
+    use = "xl-logreg score reads this block to score new rows."
+    sheet.put(1, 0, use if study.model.has_probabilities else "The stored coefficients.", NOTE)
+    widths = [
+        writer.pixels([c for c in own if isinstance(c, str)], 120, 420)
+        for own in zip(*block, strict=True)
+    ]
+    sheet.widths(widths)
+    for row, cells in enumerate(block, top):
+        for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
+            style = RIGHT if 0 < column < len(cells) - 1 else {"indent": min(column, 1)}
+            if isinstance(cell, str):
+                sheet.put_wrapped(row, column, cell, width, style | (HEADER if row == top else {}))
+            else:
+                sheet.put(row, column, cell, writer.number_style(cell))
+    area = xl_range_abs(top, 0, top + len(block) - 1, len(widths) - 1)
+    book.workbook.define_name(MODEL, f"=Model!{area}")
+
+
+SECTIONS: list[Callable[[Book, Study], None]] = [
+    add_summary,
+    partial(_add_tables, "Predictors", predictor_exhibits),
+    partial(_add_tables, "Performance", performance_exhibits),
+    add_charts,
+    partial(_add_tables, "Paper", paper_exhibits),
+    add_calculator,
+    add_threshold_sheet,
+    add_scored_rows,
+    _add_model,
+]
+
+
+@np.errstate(all="ignore")
+def report_book(job: Job, unseen: Unseen | None = None) -> bytes:
+    """Without `unseen` rows to judge the model on, it is cross-validated."""
+    study, book = Study.of(job, unseen), Book()
+    for add_section in SECTIONS:
+        add_section(book, study)
+    return book.finish()

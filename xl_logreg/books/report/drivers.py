@@ -1,0 +1,200 @@
+"""The summary's account of the predictors. It words the findings, and decides nothing."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_logreg.analysis.comparisons import Comparison
+from xl_logreg.analysis.intervals import confidence_text
+from xl_logreg.analysis.odds import ratio_text
+from xl_logreg.books.report.claims import Finding, Verdict, is_lopsided
+from xl_logreg.books.report.study import Study
+from xl_logreg.books.report.wording import compared, event_name, joined, p_text, quoted, side
+from xl_logreg.errors import counted
+
+MOST_FINDINGS, MOST_CLAIMS, MOST_SUBGROUPS, MOST_NAMES = 6, 3, 6, 12
+
+
+class Lead(NamedTuple):
+    """A bold line, with indented ones below it."""
+
+    name: str
+    lines: Sequence[str]
+
+
+def told_findings(study: Study) -> list[Finding]:
+    return [finding for finding in study.findings if finding.matters][:MOST_FINDINGS]
+
+
+def what_matters(study: Study) -> Iterator[str | Lead]:
+    if study.fitted.penalty:
+        yield from _penalised(study)
+        return
+    told, lopsided = told_findings(study), _with(study, Verdict.LOPSIDED)
+    if not (told or lopsided):
+        yield "No predictor has a clear effect in these rows."
+    elif any(finding.claims for finding in told):
+        yield _key(study)
+    for rank, finding in enumerate(told, 1):
+        yield Lead(f"{rank}. {joined(finding.names, MOST_NAMES)}", list(_describe(study, finding)))
+    tried = counted(len(study.fitted.dataset.levels), "predictor")
+    unclear = _with(study, Verdict.UNCLEAR) if told or lopsided else []
+    rest = {
+        "Also clear, but adding less": [f for f in study.findings if f.matters][len(told) :],
+        "Stands out by a level that has one outcome only (see below)": lopsided,
+        f"Would pass a test alone, but not as one of {tried} tried": _with(study, Verdict.WEAK),
+        "No clear effect, once the others are allowed for": unclear,
+        "Could not be tested": _with(study, Verdict.UNTESTED),
+    }
+    for heading, findings in rest.items():
+        if findings:
+            yield f"{heading}: {joined([_unit(finding) for finding in findings], MOST_NAMES)}."
+
+
+def _with(study: Study, verdict: Verdict) -> list[Finding]:
+    return [finding for finding in study.findings if finding.verdict is verdict]
+
+
+def _unit(finding: Finding) -> str:
+    first, *others = finding.names
+    return f"{first} (which overlaps {joined(others, 4)})" if others else first
+
+
+def _penalised(study: Study) -> Iterator[str]:
+    names = list(study.fitted.design.levels)
+    rises = study.anova["Deviance added by dropping it"][: len(names)]
+    used = {c.contrast.predictor for c in study.comparisons if abs(np.log(c.ratio)) > 0}
+    ranked = [names[at] for at in np.argsort(-rises) if rises[at] > 0 and names[at] in used]
+    yield "A penalty leaves no tests or intervals, so no effect is claimed."
+    if ranked:
+        order = ", in that order" * (len(ranked) > 1)
+        yield f"The fit would lose most without {joined(ranked[:3])}{order}."
+    elif not used:
+        yield "No predictor moves the predictions."
+
+
+def _key(study: Study) -> str:
+    dataset = study.fitted.dataset
+    if study.is_binary:
+        figure = f"the average change in the chance of {event_name(dataset)}, in percentage points"
+    elif study.model.has_event:
+        figure = f"the odds of {event_name(dataset)}, between rows of one matched set"
+    elif len(study.model.contrasts()) == 1:
+        figure = f"the odds of a higher class of {dataset.outcome}"
+    else:
+        figure = "the odds of one class against another"
+    return (
+        f"Strongest first. Each line gives {figure}, with the other predictors unchanged. "
+        f"In brackets is its {confidence_text(study.options)} interval."
+    )
+
+
+def _describe(study: Study, finding: Finding) -> Iterator[str]:
+    test = p_text(finding.evidence.p)
+    if finding.is_entangled and len(finding.names) > 1:
+        yield (
+            f"These repeat one another. Together they matter ({test}), but their separate effects "
+            "cannot be told apart."
+        )
+    elif finding.is_entangled:
+        yield (
+            f"It adds something ({test}), but other predictors, above all {finding.nearest}, "
+            f"repeat {finding.repeated:.1%} of it, so it has no direction of its own."
+        )
+    elif not finding.claims:
+        levels = study.fitted.design.levels[finding.names[0]]
+        base = f" with {quoted(levels[0])}" if levels else ""
+        yield (
+            f"It matters ({test}), but no one comparison{base} is both clear and backed by enough "
+            "rows."
+        )
+    elif finding.claims[0].contrast.subgroup:
+        yield from _by_subgroup(study, finding)
+    else:
+        told = told_claims(study, finding)
+        yield from (_claim(study, claim) for claim in told)
+        if more := len(finding.claims) - len(told):
+            yield f"The sheet Predictors has {counted(more, 'more clear comparison')}."
+
+
+def told_claims(study: Study, finding: Finding) -> list[Comparison]:
+    return sorted(finding.claims[:MOST_CLAIMS], key=study.comparisons.index)
+
+
+def _by_subgroup(study: Study, finding: Finding) -> Iterator[str]:
+    """The clearest comparison in every subgroup, so that none passes for everyone's."""
+    best = finding.claims[0]
+    alike = [own for own in study.comparisons if _key_of(own) == _key_of(best)]
+    for own in alike[:MOST_SUBGROUPS]:
+        if own in finding.claims:
+            yield _claim(study, own)
+        else:
+            yield f"{_subject(study, own)}: {own.flaw or 'no firm difference'}."
+    if more := len(set(finding.claims) - set(alike[:MOST_SUBGROUPS])):
+        yield f"The sheet Predictors has {counted(more, 'more clear comparison')}."
+
+
+def _key_of(own: Comparison) -> tuple[object, ...]:
+    return own.versus, own.contrast.predictor, own.contrast.after
+
+
+def _subject(study: Study, own: Comparison) -> str:
+    contrast = own.contrast
+    where = f", where {contrast.subgroup_text}" if contrast.subgroup else ""
+    return compared(contrast, study.fitted.dataset) + where
+
+
+def _claim(study: Study, claim: Comparison) -> str:
+    if claim in study.changes:
+        size, *limits = 100 * study.changes[claim]
+        near, far = sorted(map(abs, limits))
+        figure = (
+            f"{abs(size):.1f} points {'higher' if size > 0 else 'lower'} ({near:.1f} to {far:.1f})"
+        )
+    else:
+        versus = f"of {claim.versus} " if claim.versus else ""
+        figure = f"odds {versus}multiplied by {ratio_text(claim.ratio, claim.lower, claim.upper)}"
+    crude = study.odds["Crude odds ratio"][study.comparisons.index(claim)]
+    is_reversed = bool((crude - 1) * (claim.ratio - 1) < 0)
+    reversal = " Without the other predictors, it points the other way." * is_reversed
+    return f"{_subject(study, claim)}: {figure}.{reversal}"
+
+
+def shapes(study: Study) -> Iterator[str]:
+    """Interactions and curves were asked for, so each is answered, clear or not."""
+    for part, evidence in study.tests:
+        if part.kind == "predictor" or np.isnan(evidence.p):
+            continue
+        (first, *others), is_clear = part.names, evidence.p < study.risk
+        if part.kind == "curve":
+            claim = f"the effect of {first} bends, rather than following a straight line"
+        else:
+            claim = f"the effect of {first} differs with {joined(others)}"
+        yield (
+            f"There is {'evidence' if is_clear else 'no clear evidence'} that {claim} "
+            f"({p_text(evidence.p)})."
+        )
+
+
+def lopsided_levels(study: Study) -> Iterator[str]:
+    dataset = study.fitted.dataset
+    contrasts = {id(c.contrast): c.contrast for c in study.comparisons if is_lopsided(c)}
+    found = sorted(
+        (own for own in contrasts.values() if own.kind == "level"),
+        key=lambda own: -own.after_counts.sum(),
+    )
+    for own in found[:MOST_CLAIMS]:
+        size, label = own.after_counts.sum(), int(own.after_counts.argmax())
+        rows = (
+            f"{counted(size, 'row')} where {own.predictor} is {side(own, own.after_text, dataset)}"
+        )
+        rows += f" and {own.subgroup_text}" * bool(own.subgroup)
+        if len(dataset.classes) == 2 and not label:
+            yield f"There is no case of {event_name(dataset)} in the {rows}."
+        else:
+            yield f"{dataset.outcome} is always {quoted(dataset.classes[label])} in the {rows}."
+    if found:
+        more = max(len(found) - MOST_CLAIMS, 0)
+        others = f"The sheet Paper marks {counted(more, 'more such level')}. " * bool(more)
+        yield f"{others}No size or direction is claimed for such a level."

@@ -1,0 +1,118 @@
+"""Tables on a sheet. A cell's format follows its kind, never its heading."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from xl_logreg.analysis.outputs import NOT_AVAILABLE, as_cells
+from xl_logreg.analysis.result import Kind, Result
+from xl_logreg.books import writer
+from xl_logreg.books.writer import HEADER, NOTE, RIGHT, Book, Sheet, Style
+from xl_logreg.notes import Note
+from xl_logreg.table.labels import label_text
+
+_NUMBER_WIDTH, _LEAST_COLUMNS = 104, 7
+_WORDS: tuple[Kind, ...] = ("label", "text")
+_RULE: Style = {"bottom": 1, "bottom_color": "#E3E3E3"}
+
+
+class Cell(NamedTuple):
+    value: Any
+    kind: Kind
+
+
+class Exhibit(NamedTuple):
+    title: str
+    reading: str  # how to read it; or all of it, if it has no rows
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[Cell]] = ()
+    notes: Sequence[Note] = ()
+    has_units: bool = False  # so that a tiny number is not as good as zero
+
+
+def exhibit(title: str, reading: str, result: Result) -> Exhibit:
+    if result.is_list:
+        return side_by_side(title, reading, {"Value": result})
+    columns = (
+        [Cell(v, f.kind) for v in np.asarray(f.values, object).tolist()] for f in result.fields
+    )
+    header = [field.heading for field in result.fields]
+    return Exhibit(title, reading, header, list(zip(*columns, strict=True)), result.notes)
+
+
+def side_by_side(title: str, reading: str, lists: Mapping[str, Result]) -> Exhibit:
+    """Lists of the same figures."""
+    rows = [
+        [Cell(fields[0].heading, "label")] + [Cell(field.values, field.kind) for field in fields]
+        for fields in zip(*(result.fields for result in lists.values()), strict=True)
+    ]
+    notes = [note for result in lists.values() for note in result.notes]
+    return Exhibit(title, reading, ["Statistic", *lists], rows, notes)
+
+
+def add_exhibits(book: Book, name: str, exhibits: Sequence[Exhibit]) -> None:
+    """Only notes on method stand under a table. The others are on the whole fit."""
+    sheet, widths = book.add_sheet(name), _widths(exhibits)
+    sheet.widths(widths)
+    sheet.title(name)
+    sheet.raw.set_portrait()
+    row = 2
+    for own in exhibits:
+        sheet.section(row, own.title, 0, len(widths) - 1)
+        for paragraph in own.reading.split("\n"):
+            _put_across(sheet, row := row + 1, paragraph, widths, NOTE if own.rows else {})
+        if own.rows:
+            _put_table(sheet, row + 1, own, widths)
+            row += 1 + len(own.rows)
+        for note in dict.fromkeys(note for note in own.notes if note.kind == "method"):
+            _put_across(sheet, row := row + 1, f"Note: {note}.", widths, NOTE)
+        row += 2
+
+
+def _widths(exhibits: Sequence[Exhibit]) -> list[int]:
+    widths = [_NUMBER_WIDTH] * max(_LEAST_COLUMNS, *(len(own.header) for own in exhibits))
+    for own in exhibits:
+        for column, cells in enumerate(zip(*own.rows, strict=True)):
+            texts = [cell.value for cell in cells if isinstance(cell.value, str)]
+            texts += own.header[column].split()
+            widths[column] = writer.pixels(texts, widths[column], max(widths[column], 300))
+    return widths
+
+
+def _put_across(sheet: Sheet, row: int, text: str, widths: list[int], style: Style) -> None:
+    sheet.raw.merge_range(row, 0, row, len(widths) - 1, "")
+    sheet.put_wrapped(row, 0, text, sum(widths), style)
+
+
+def _put_table(sheet: Sheet, top: int, table: Exhibit, widths: list[int]) -> None:
+    for column, (heading, *cells) in enumerate(zip(table.header, *table.rows, strict=True)):
+        is_words = all(cell.kind in _WORDS for cell in cells)
+        side = {"indent": min(column, 1)} if is_words else RIGHT
+        sheet.put_wrapped(top, column, heading, widths[column], HEADER | side)
+        values = as_cells(np.array([cell.value for cell in cells], object))
+        for at, (value, cell) in enumerate(zip(values, cells, strict=True)):
+            if cell.kind in _WORDS:
+                is_ditto = at and not column and value == values[at - 1]
+                text = "" if is_ditto else label_text(value)
+                sheet.put_wrapped(top + 1 + at, column, text, widths[column], _RULE | side)
+            elif isinstance(value, str):
+                sheet.put(top + 1 + at, column, "–" * (value == NOT_AVAILABLE), _RULE | side)
+            else:
+                shape = _number_format(value, cell.kind, table.has_units)
+                sheet.put(top + 1 + at, column, value, _RULE | {"num_format": shape})
+
+
+def _number_format(value: float, kind: Kind, has_units: bool) -> str:
+    size = abs(value)
+    if kind == "p":
+        return '[<0.0001]"< 0.0001";0.0000'
+    if kind == "count":
+        return "#,##0.0" if round(value, 6) % 1 else "#,##0"
+    if kind == "share":
+        return "0.0%"
+    if kind == "change":
+        return "+0.0%;-0.0%;0.0%"
+    if size >= 1e9 or (0 < size < 1e-2 and (has_units or kind == "ratio")):
+        return "0.00E+00"
+    return "#,##0.0" if size >= 100 else "0.00" if kind == "ratio" and size >= 0.1 else "0.000"

@@ -1,0 +1,202 @@
+"""The first sheet: what was modelled, how well, what matters, and what to be wary of."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+import numpy as np
+
+from xl_logreg.analysis.fitted import predictor_names
+from xl_logreg.analysis.layouts import OrderedLayout
+from xl_logreg.books import writer
+from xl_logreg.books.report.drivers import Lead, lopsided_levels, shapes, what_matters
+from xl_logreg.books.report.pictures import headline_chart
+from xl_logreg.books.report.study import Study
+from xl_logreg.books.report.wording import event_name, joined, p_text, quoted
+from xl_logreg.books.writer import Book
+from xl_logreg.charts.style import PIXELS
+from xl_logreg.errors import counted, shorten
+from xl_logreg.notes import Kind
+
+EVENTS_PER_TERM, MOST_NOTES = 10, 3
+LEAST_GAIN = 0.05  # the share of a constant guess's errors or cost that a useful model saves
+USEFUL_AUC, LEAST_SLOPE = 0.6, 0.8
+_TEXT_WIDTH = 720
+_NOTE_HEADINGS: dict[Kind, str] = {
+    "layout": "Layout",
+    "rows": "Rows",
+    "columns": "Columns",
+    "spelling": "Reading",
+    "recoding": "Filled in or pooled",
+    "redundant": "Left out, as constant or following from other terms",
+    "fit": "Fit",
+    "caution": "Caution",
+    "advice": "Advice",
+}
+
+
+def add_summary(book: Book, study: Study) -> None:
+    sheet, row = book.add_sheet("Summary"), 1
+    sheet.widths([_TEXT_WIDTH, 20, PIXELS[0] + 4])
+    sheet.title(f"Logistic regression: {shorten(study.fitted.dataset.outcome, 60)}")
+    for heading, write in PASSAGES.items():
+        if parts := list(write(study)):
+            sheet.section(row, heading, 0, 0)
+            for part in parts:
+                name, lines = part if isinstance(part, Lead) else (part, None)
+                sheet.put_wrapped(row := row + 1, 0, name, _TEXT_WIDTH, {"bold": lines is not None})
+                for line in lines or ():
+                    sheet.put_wrapped(row := row + 1, 0, line, _TEXT_WIDTH - 20, {"indent": 2})
+            sheet.raw.set_row_pixels(row + 1, writer.ROW_PIXELS // 2)
+            row += 2
+    sheet.picture(1, 2, *headline_chart(study))
+    sheet.raw.fit_to_pages(1, 1)
+
+
+def _subject(study: Study) -> Iterator[str]:
+    dataset, names = study.fitted.dataset, list(study.fitted.design.levels)
+    base, *others = labels = list(map(quoted, dataset.classes))
+    source = f"{counted(len(names), 'predictor')}" + (f": {joined(names, 6)}" if names else "")
+    if not study.model.has_probabilities:
+        yield (
+            f"A conditional logistic regression compares rows where {dataset.outcome} is "
+            f"{others[0]} "
+            f"with those where it is {base}, within each matched set, on {source}."
+        )
+    elif study.model.has_event:
+        yield (
+            f"The model estimates the chance that {dataset.outcome} is {others[0]} rather than "
+            f"{base}, from {source}."
+        )
+    else:
+        order = ", which run from lowest to highest" * (study.model.kind is OrderedLayout)
+        yield (
+            f"The model estimates the chance that {dataset.outcome} is each of "
+            f"{joined(labels)}{order}, from {source}."
+        )
+    if offset := study.model.design.schema.offset:
+        yield (
+            f"{offset} is an offset: it is added to the log odds as it is, and counts in every "
+            "probability and score."
+        )
+    counts = zip(labels, study.fitted.problem.counts(), strict=True)
+    mix = joined([f"{count:,.10g} with {label}" for label, count in counts])
+    size = f", standing for {counted(dataset.observations, 'observation')}"
+    yield (
+        "It was fitted on "
+        f"{counted(dataset.rows_used, 'row')}{size * (dataset.weights is not None)}: {mix}."
+    )
+
+
+def _quality(study: Study) -> Iterator[str]:
+    if not study.model.has_probabilities:
+        yield (
+            "A matched model gives odds ratios but no probabilities, so there are no predictions "
+            "to judge."
+        )
+        return
+    if not (trial := study.trial):
+        yield "A class is too rare to be both learnt and held out, so the model cannot be tested."
+        return
+    figures = study.held_out_measures
+    if trial.is_separate:
+        size = counted(figures["Observations"], "observation")
+        yield f"It was judged on {size} that it was not fitted on: {trial.origin}."
+    else:
+        yield f"It was judged by {trial.origin}: each row by a model fitted without that row."
+    if trial.lost:
+        yield f"{counted(trial.lost, 'held-out row')} could not be scored: {trial.why_lost}"
+    if study.is_binary and np.isfinite(area := figures["AUC"]):
+        least = figures["AUC lower"] if "AUC lower" in figures else area  # noqa: SIM401
+        text = f"Its AUC is {area:.3f}, where 0.5 would rank rows at random and 1 perfectly."
+        if least > 0.5 and study.options.groups > 1:
+            share, gain = study.lift["Share of rows"][0], study.lift["Cumulative gain"][0]
+            text += (
+                f" The {share:.1%} of rows that it ranks highest hold {gain:.1%} of the cases of "
+                f"{event_name(study.fitted.dataset)}."
+            )
+        yield text + " That is not clearly better than chance." * (not least > 0.5)
+    yield _decisions(study)
+
+
+def _decisions(study: Study) -> str:
+    figures, options = study.held_out_measures, study.options
+    start = f"At a threshold of {options.cut:.3g}, it" if study.is_binary else "It"
+    if options.miss_cost:
+        loss, baseline = figures["Mean cost"], figures["Baseline cost"]
+        worth = f"{options.miss_cost:.3g} false alarm{'s' * (options.miss_cost != 1)}"
+        basis = "" if study.given.miss_cost else ", as that threshold implies"
+        text = (
+            f"{start}s mistakes cost {loss:.3f} a row, counting a missed case as {worth}{basis}. "
+            f"The best single guess for every row costs {baseline:.3f}."
+        )
+    else:
+        loss, baseline = 1 - figures["Accuracy"], 1 - figures["Baseline accuracy"]
+        text = (
+            f"{start} predicts {figures['Accuracy']:.1%} right. Always guessing the commonest "
+            f"class gets {figures['Baseline accuracy']:.1%}."
+        )
+    if not loss < (1 - LEAST_GAIN) * baseline:
+        text += " So its predictions are little or no better than that guess."
+        if study.is_binary and not options.miss_cost and figures["AUC"] > USEFUL_AUC:
+            text += ' If a missed case is worse than a false alarm, set the option "miss_cost".'
+    elif study.is_binary and np.isfinite(figures["Precision"] + figures["Recall"]):
+        text += (
+            f" It finds {figures['Recall']:.1%} of the cases, and {figures['Precision']:.1%} of "
+            "the rows that it flags are cases."
+        )
+    return text
+
+
+def _cautions(study: Study) -> Iterator[str]:
+    fitted, dataset, overall = study.fitted, study.fitted.dataset, study.overall
+    yield "These are associations. They do not show that a predictor causes the outcome."
+    if fitted.estimate.separating:
+        names = predictor_names(fitted.design, fitted.estimate.separating)
+        yield (
+            f"Some outcomes are perfectly predicted by {names}, so ordinary estimates would be "
+            "infinite. Firth's correction keeps them finite, but it is the correction that sets "
+            "their size."
+        )
+    terms, rarest = len(fitted.estimate.kept), fitted.problem.counts().min()
+    if rarest < EVENTS_PER_TERM * terms and not fitted.penalty:
+        yield (
+            f"The rarest class has {counted(rarest, 'observation')} for {counted(terms, 'term')}. "
+            f"With fewer than {EVENTS_PER_TERM} for each, the estimates are unsteady."
+        )
+    if dataset.rows_left_out > dataset.rows_used / 20:
+        yield "The rows with missing values may differ from the rest, which would bias the results."
+    if study.is_binary and study.trial and (held := study.held_out_measures)["AUC"] > USEFUL_AUC:
+        slope = held["Calibration slope"]
+        if slope < LEAST_SLOPE:
+            yield (
+                "On held-out rows its probabilities are too extreme: the calibration slope is "
+                f"{slope:.3f}, where 1 is right."
+            )
+    if "Proportional-odds p" in overall and (p := overall["Proportional-odds p"]) < study.risk:
+        yield (
+            "The model takes each effect to be the same at every step between classes, and the "
+            f"data disagree ({p_text(p)}). Read its odds ratios as averages over the steps."
+        )
+
+
+def _notes(study: Study) -> Iterator[str]:
+    """One line for each kind."""
+    kinds = list(_NOTE_HEADINGS)
+    notes = [note for note in study.model.remarks if note.kind in kinds]
+    for kind, group in groupby(sorted(notes, key=lambda n: kinds.index(n.kind)), lambda n: n.kind):
+        texts = [note.subject if kind == "redundant" else str(note) for note in group]
+        more = f"; and {len(texts) - MOST_NOTES:,} more on the sheet Paper" * (
+            len(texts) > MOST_NOTES
+        )
+        yield f"{_NOTE_HEADINGS[kind]}: {'; '.join(texts[:MOST_NOTES])}{more}."
+
+
+PASSAGES: dict[str, Callable[[Study], Iterator[str | Lead]]] = {
+    "What was modelled": _subject,
+    "How good it is": _quality,
+    "What matters most": what_matters,
+    "Interactions and curves": shapes,
+    "Levels with one outcome only": lopsided_levels,
+    "What to be wary of": _cautions,
+    "Notes": _notes,
+}

@@ -1,0 +1,197 @@
+"""The sheet for a paper: its table of odds ratios, and a methods paragraph on what was done."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib.metadata import version
+
+import numpy as np
+
+from xl_logreg.analysis.intervals import confidence_text
+from xl_logreg.analysis.layouts import OrderedLayout
+from xl_logreg.analysis.result import Field, Result
+from xl_logreg.analysis.summaries import summary_of
+from xl_logreg.books.report.grids import Exhibit, exhibit
+from xl_logreg.books.report.study import Study
+from xl_logreg.books.report.wording import joined, p_text, quoted
+from xl_logreg.errors import counted
+from xl_logreg.notes import Note
+from xl_logreg.sheet.catalogue import FUNCTIONS
+from xl_logreg.table.design.terms import Spline
+
+ALL = 200  # names in a list; a methods paragraph leaves none out that a cell can hold
+_ROUGH = Note(
+    "method",
+    "profiles would be slow for this model, and Wald intervals are rough where events are few; "
+    'set the option "interval" to profile to wait for them',
+)
+
+
+def paper_exhibits(study: Study) -> Iterator[Exhibit]:
+    reading = (
+        "Crude: the predictor alone, with any that it interacts with. Adjusted: in the whole model."
+    )
+    if study.comparisons:
+        yield exhibit("Odds ratios", reading, _odds_table(study))
+    yield Exhibit("Methods", " ".join(methods(study)))
+    summary = summary_of(study.fitted, replace(study.options, interval="wald"))
+    shown = ("Class", "Term", "Coefficient", "Standard error")
+    reading = "In log odds, per unit. With powers or products, a term is not an effect on its own."
+    terms = Result([field for field in summary.fields if field.heading in shown])
+    yield exhibit("Coefficients", reading, terms)._replace(has_units=True)
+    yield exhibit("Overall fit", FUNCTIONS["LOGREG_STATS"].reading, study.overall)._replace(
+        has_units=True
+    )
+    if study.model.remarks:
+        yield Exhibit("All notes", "\n".join(" ".join(note.split()) for note in study.model.notes))
+
+
+def _odds_table(study: Study) -> Result:
+    odds = study.odds
+    fields = [field for field in odds.fields if field.kind in ("label", "count")]
+    for name in ("Crude", "Adjusted"):
+        keys = [f"{name} odds ratio"] if study.fitted.penalty else [f"{name} text", f"{name} p"]
+        fields += [next(f for f in odds.fields if (f.key or f.heading) == key) for key in keys]
+    remarks = ["" if own.flaw == "not estimable" else own.flaw for own in study.comparisons]
+    if any(remarks):
+        fields.append(Field("Remark", "text", remarks))
+    return Result(fields, [*odds.notes, *[_ROUGH] * study.skips_profiles])
+
+
+def methods(study: Study) -> Iterator[str]:
+    for part in (_model, _terms, _rows, _estimation, _inference, _validation):
+        yield from part(study)
+    yield f"The analysis used xl_logreg {version('xl-logreg')}."
+
+
+def _model(study: Study) -> Iterator[str]:
+    dataset, model = study.fitted.dataset, study.model
+    base, *others = labels = list(map(quoted, dataset.classes))
+    if model.kind is OrderedLayout:
+        kind, classes = "proportional-odds", f"in the order {', '.join(labels)}"
+    else:
+        kind, classes = (
+            "binary" if model.has_event else "multinomial",
+            f"{joined(others, ALL)} against {base}",
+        )
+    kind = kind if model.has_probabilities else "exact conditional"
+    names = joined(list(dataset.levels), ALL)
+    yield f"{dataset.outcome} ({classes}) was modelled by {kind} logistic regression on {names}."
+    if (strata := dataset.extras.get("strata")) is not None:
+        sets = counted(len(np.unique(strata)), "matched set")
+        yield (
+            f"The likelihood was conditional on {sets}, defined by {dataset.role_names['strata']}."
+        )
+    if offset := model.design.schema.offset:
+        yield f"{offset} entered as an offset."
+
+
+def _terms(study: Study) -> Iterator[str]:
+    design, options = study.fitted.design, study.options
+    factors = [factor for term in design.terms for factor in term]
+    for name, knots in {f.name: f.knots for f in factors if isinstance(f, Spline)}.items():
+        places = joined([study.fitted.dataset.shown(name, knot) for knot in knots])
+        yield f"{name} entered as a restricted cubic spline with knots at {places}."
+    powers = {f.name: None for f in factors if f.is_curved and not isinstance(f, Spline)}
+    if options.degree > 1:
+        yield (
+            f"The numbers entered with all their powers and products up to degree {options.degree}."
+        )
+    elif powers:
+        yield f"{joined(list(powers), ALL)} entered with powers."
+    products = [sorted(group, key=list(design.levels).index) for group in design.groups()]
+    if products := [group for group in products if len(group) > 1]:
+        yield (
+            "The model had the interaction of "
+            f"{joined([' with '.join(own) for own in products], ALL)}."
+        )
+    if options.pool:
+        yield f"Any level with fewer than {counted(options.pool, 'observation')} was pooled."
+
+
+def _rows(study: Study) -> Iterator[str]:
+    dataset, unseen = study.fitted.dataset, study.unseen
+    if isinstance(
+        chosen := (
+            unseen.job.options if unseen and unseen.chosen is not None else study.given
+        ).rows,
+        str,
+    ):
+        yield f"Rows were chosen by {quoted(chosen)}."
+    used = counted(dataset.rows_used, "row")
+    if dataset.weights is not None:
+        used += f", standing for {counted(dataset.observations, 'observation')}"
+    lost = f"; {dataset.rows_left_out:,} more had missing values and were left out"
+    yield f"The fit used {used}{lost * bool(dataset.rows_left_out)}."
+    if study.options.missing == "fill" and any(dataset.is_missing(n).any() for n in dataset.levels):
+        yield (
+            "A missing number was replaced by the median, with an indicator term, and a missing "
+            "category was a level of its own."
+        )
+
+
+def _estimation(study: Study) -> Iterator[str]:
+    fitted, options = study.fitted, study.options
+    if fitted.penalty:
+        kind = {0.0: "a ridge", 1.0: "a lasso"}.get(
+            options.l1_ratio, f"an elastic-net (l1 ratio {options.l1_ratio:g})"
+        )
+        how = ", on standardized terms" * options.standardize
+        how += ", chosen by cross-validation" * isinstance(options.lambda_, str)
+        yield (
+            f"Coefficients were estimated with {kind} penalty (lambda = "
+            f"{fitted.strength:.4g}{how})."
+        )
+    elif fitted.estimate.method == "firth":
+        cause = ", as the classes were separated" * bool(fitted.estimate.separating)
+        yield f"Coefficients were estimated by Firth's penalised likelihood{cause}."
+    else:
+        yield "Coefficients were estimated by maximum likelihood."
+    if redundant := len(fitted.estimate.redundant):
+        yield f"Terms that were constant or followed from others ({redundant:,}) were left out."
+    if options.select:
+        dropped = joined(fitted.dropped or ["nothing"], ALL)
+        yield (
+            f"Backward elimination by {options.select.upper()} dropped {dropped}; intervals and "
+            "p-values do not allow for this selection."
+        )
+
+
+def _inference(study: Study) -> Iterator[str]:
+    fitted = study.fitted
+    if fitted.penalty:
+        yield "No tests or confidence intervals are given, as they do not hold under a penalty."
+        return
+    if (clusters := fitted.dataset.extras.get("cluster")) is not None:
+        count, name = (
+            counted(len(np.unique(clusters)), "cluster"),
+            fitted.dataset.role_names["cluster"],
+        )
+        yield f"Standard errors are sandwich estimates that allow for {count} of {name}."
+    elif fitted.is_robust:
+        yield "Standard errors are sandwich estimates."
+    test = "penalised " * (fitted.estimate.method == "firth") + "likelihood-ratio"
+    yield (
+        f"Odds ratios have {confidence_text(study.options)} {study.intervals.method} confidence "
+        "intervals. Each predictor was tested as a whole by a "
+        f"{'Wald' if fitted.is_robust else test} "
+        "test, with Holm's adjustment."
+    )
+    if "Proportional-odds p" in study.overall and np.isfinite(
+        p := study.overall["Proportional-odds p"]
+    ):
+        yield f"The test of proportional odds gave {p_text(p)}."
+
+
+def _validation(study: Study) -> Iterator[str]:
+    if (trial := study.trial) and trial.is_separate:
+        lost = f", of which {trial.lost:,} could not be scored" * bool(trial.lost)
+        yield (
+            f"Performance was assessed on rows that took no part in the fit: {trial.origin}{lost}."
+        )
+    elif trial:
+        yield (
+            f"Performance was assessed by {trial.origin} (seed {study.options.seed}), repeating "
+            "the whole procedure in each fold and pooling the predictions."
+        )
+    if study.bootstrap:
+        yield f"Optimism was estimated from {study.options.repeats:,} bootstrap samples."

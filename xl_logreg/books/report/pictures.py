@@ -1,0 +1,86 @@
+"""Which charts a report has, and where."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from xl_logreg.books import writer
+from xl_logreg.books.report.drivers import told_claims, told_findings
+from xl_logreg.books.report.study import Study
+from xl_logreg.books.report.wording import event_name
+from xl_logreg.books.writer import Book
+from xl_logreg.charts import performance
+from xl_logreg.charts.curves import effect_of
+from xl_logreg.charts.decision import boundary_of
+from xl_logreg.charts.forest import change_chart, ratio_chart
+from xl_logreg.charts.style import PIXELS
+from xl_logreg.progress import stage
+
+MOST_EFFECTS = 4
+
+
+class Picture(NamedTuple):
+    figure: Figure
+    description: str
+
+
+def _boundary(study: Study) -> Picture:
+    figure = boundary_of(study.scored, study.options, study.fitted.estimate)
+    return Picture(figure, "Where the model changes its prediction, over the fitted rows")
+
+
+def _ratios(study: Study) -> Picture:
+    firm = None if study.fitted.penalty else set(study.claims)
+    return Picture(ratio_chart(study.comparisons, study.options, firm), "Odds ratios")
+
+
+def _headline(study: Study) -> str:
+    """All of the model, if one picture can show it; or else what was found."""
+    if study.model.has_probabilities and (len(study.fitted.design.levels) <= 2 or not study.claims):
+        return "boundary"
+    has_told = any(finding.claims for finding in told_findings(study))
+    return "changes" if study.is_binary and has_told else "ratios"
+
+
+def headline_chart(study: Study) -> Picture:
+    if (kind := _headline(study)) != "changes":
+        return (_boundary if kind == "boundary" else _ratios)(study)
+    shown = [claim for finding in told_findings(study) for claim in told_claims(study, finding)]
+    figures, event = (
+        np.array([study.changes[own] for own in shown]),
+        event_name(study.fitted.dataset),
+    )
+    return Picture(change_chart(shown, figures, event, study.options), "The clear differences")
+
+
+def _others(study: Study) -> Iterator[Picture]:
+    if _headline(study) != "ratios" and study.comparisons:
+        yield _ratios(study)
+    if not study.model.has_probabilities:
+        return
+    if _headline(study) != "boundary":
+        yield _boundary(study)
+    shaped = dict.fromkeys(part.names[0] for part, _ in study.tests if part.kind != "predictor")
+    for name in list(shaped)[:MOST_EFFECTS]:
+        yield Picture(effect_of(study.view, name), "The probability along one predictor")
+    if study.is_binary and study.trial and np.ptp((held := study.trial.scored).dataset.y):
+        yield Picture(performance.roc_chart(held), "ROC curve")
+        yield Picture(performance.calibration_chart(held, study.options), "Calibration")
+        yield Picture(performance.gains_chart(held), "Gains")
+
+
+def add_charts(book: Book, study: Study) -> None:
+    stage("Drawing")
+    if not (pictures := list(_others(study))):
+        return
+    sheet, next_rows = book.add_sheet("Charts"), [2, 2]
+    sheet.widths([PIXELS[0] + 24] * 2)
+    sheet.title("Charts")
+    for figure, description in pictures:
+        column = next_rows.index(min(next_rows))
+        sheet.picture(next_rows[column], column, figure, description)
+        next_rows[column] += int(figure.bbox.height / writer.ROW_PIXELS) + 2
+    sheet.raw.set_portrait()
+    sheet.raw.fit_to_pages(1, 1)

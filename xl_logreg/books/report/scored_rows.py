@@ -1,0 +1,140 @@
+"""The report's rows with their probabilities, and a confusion table that follows the threshold."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from xlsxwriter.utility import xl_col_to_name, xl_range_abs
+
+from xl_logreg.analysis.predictions import Scored
+from xl_logreg.books import writer
+from xl_logreg.books.originals import grid_for, sheet_column
+from xl_logreg.books.report.calculator import THRESHOLD, outputs, shown_classes
+from xl_logreg.books.report.study import Study
+from xl_logreg.books.writer import DATE, HEADER, INPUT, NOTE, PERCENT, RESULT, RIGHT, Book, Filled
+from xl_logreg.core import Array
+from xl_logreg.core.metrics import count_pairs
+from xl_logreg.sheet.formula import LONGEST_FORMULA
+from xl_logreg.sheet.inputs import literal
+from xl_logreg.sheet.selection import SETTINGS
+from xl_logreg.table.labels import label_key, label_text
+from xl_logreg.table.read.column import UNKNOWN
+from xl_logreg.table.read.source import SHEET_COLUMNS, SHEET_ROWS
+
+# Past these, formulas would make the file slow to write and to open, so results are values.
+MOST_CHARACTERS, MOST_FORMULA_ROWS = 5_000_000, 20_000
+_ROW = "\0"  # stands for the row number in a formula that is filled down
+
+
+def _listings(study: Study) -> dict[str, Scored]:
+    if not study.model.has_probabilities:
+        return {}
+    if study.trial and study.trial.is_separate:
+        return {"Scored data": study.scored, "Held-out rows": study.trial.scored}
+    return {"Scored data": study.scored}
+
+
+def add_scored_rows(book: Book, study: Study) -> None:
+    for name, scored in _listings(study).items():
+        headings, columns = zip(*_columns(study, scored), strict=True)
+        frozen = len(shown_classes(study)) + 3 if study.is_binary else 1
+        writer.put_listing(book.add_sheet(name, streamed=True), headings, columns, frozen)
+
+
+def _columns(study: Study, scored: Scored) -> list[tuple[str, Filled]]:
+    """The source row, the results, the outcome, any weight, and then the table's own columns."""
+    dataset, height = scored.dataset, min(len(scored.dataset.y), SHEET_ROWS - 1)
+    rows = np.arange(height) if dataset.rows is None else dataset.rows[:height]
+    outcomes = np.array(dataset.classes, object)[dataset.y[:height]]
+    known = [(dataset.outcome, Filled(outcomes, RIGHT))]
+    if dataset.weights is not None:
+        known.append(("Weight", Filled(dataset.weights[:height], {})))
+    count = len(shown_classes(study))
+    first = count + 2 + len(known)
+    given = dict(_given(scored, rows, SHEET_COLUMNS - first))
+    inputs = {name: f"{xl_col_to_name(place)}{_ROW}" for place, name in enumerate(given, first)}
+    places = [f"{xl_col_to_name(place)}{_ROW}" for place in range(1, count + 1)]
+    *shares, choice = outputs(study, inputs, places, scored.scores[..., :height])
+
+    lengths = [len(own.formula.replace(_ROW, str(height + 1))) for own in shares]
+    is_live = max(lengths) <= LONGEST_FORMULA and sum(lengths) * height <= MOST_CHARACTERS
+    results = [(h, Filled(v, style, f.split(_ROW) if is_live else ())) for h, f, v, style in shares]
+    if height <= MOST_FORMULA_ROWS and len(choice.formula) < LONGEST_FORMULA:
+        results.append((choice.heading, Filled(choice.values, RIGHT, choice.formula.split(_ROW))))
+    else:
+        fixed = f" at {study.options.cut:.3g}" * study.is_binary
+        results.append((choice.heading + fixed, Filled(choice.values, RIGHT)))
+    numbers = Filled(rows + dataset.outcome_column.first_row, {})
+    return [("Source row", numbers), *results, *known, *given.items()]
+
+
+def _given(scored: Scored, rows: Array, room: int) -> Iterator[tuple[str, Filled]]:
+    """Predictors are spelt as the formulas expect. The rest, such as an ID, is as it came."""
+    dataset, schema = scored.dataset, scored.model.design.schema
+    table, grid = dataset.table, grid_for(dataset.table)
+    read = {label_key(name): name for name in schema.levels}
+    room -= len(read) + 1
+    for column in table.columns:
+        if name := read.get(label_key(column.name)):
+            cells, levels = dataset.values[name][: len(rows)], dataset.levels[name]
+            if levels:
+                is_unknown = cells == UNKNOWN
+                cells = np.array([*levels, None, None], object)[cells]
+                cells[is_unknown] = sheet_column(table, grid, column, rows[is_unknown], True).cells
+            elif np.isnan(cells).any():
+                cells = np.where(np.isnan(cells), None, cells)  # type: ignore[call-overload]
+            yield name, Filled(cells, DATE if column.kind == "date" and not levels else {})
+        elif (
+            label_key(column.name) != label_key(schema.offset or dataset.outcome)
+            and (room := room - 1) >= 0
+        ):
+            yield column.name, sheet_column(table, grid, column, rows, False)
+    if schema.offset:
+        yield schema.offset, Filled(dataset.extras["offset"][: len(rows)], {})
+
+
+def add_threshold_sheet(book: Book, study: Study) -> None:
+    """It counts the held-out rows, if there are any."""
+    if not study.is_binary:
+        return
+    *_, (name, scored) = _listings(study).items()
+    dataset, height = scored.dataset, min(len(scored.dataset.y), SHEET_ROWS - 1)
+    chances, actual, weights = (f"'{name}'!{xl_range_abs(1, j, height, j)}" for j in (1, 3, 4))
+    sizes = None if dataset.weights is None else dataset.weights[:height]
+    counts = count_pairs(dataset.y[:height], scored.predicted(study.options)[:height], sizes, 2)
+    labels = list(map(label_text, dataset.classes))
+    sheet, width = (
+        book.add_sheet("Threshold"),
+        writer.pixels([f"Predicted {t}" for t in labels], 140),
+    )
+    sheet.widths([width] * 3 + [200])
+    sheet.title("Try another threshold")
+    sheet.put(
+        1,
+        0,
+        f"The counts are of the sheet {name}. The calculator and xl-logreg score follow it too.",
+        NOTE,
+    )
+    sheet.put(3, 0, "Threshold", {"bold": True})
+    sheet.put(3, 1, study.options.cut, INPUT | {"num_format": "0.0##"})
+    share = {"validate": "decimal", "criteria": "between", "minimum": 0, "maximum": 1}
+    sheet.raw.data_validation(3, 1, 3, 1, share)
+    book.workbook.define_name(SETTINGS, "=Threshold!$A$4:$B$4")
+    sheet.put(5, 0, None, HEADER)
+    for i, label in enumerate(dataset.classes):
+        sheet.put_wrapped(5, i + 1, f"Predicted {labels[i]}", width, HEADER | RIGHT)
+        sheet.put_wrapped(6 + i, 0, f"Actual {labels[i]}", width, {})
+        for j, sign in enumerate(("<", ">=")):
+            # COUNTIFS would read a label such as ">5" or "a*" as a pattern.
+            factors = [f"({actual}={literal(label)})", f"({chances}{sign}{THRESHOLD})"]
+            product = "*".join(factors + [weights] * (sizes is not None))
+            sheet.formula(
+                6 + i, j + 1, f"=SUMPRODUCT({product})", counts[i, j], RIGHT | {"bold": i == j}
+            )
+    sheet.put(9, 0, "Accuracy", {"bold": True})
+    sheet.formula(9, 1, "=(B7+C8)/SUM(B7:C8)", counts.trace() / counts.sum(), RESULT | PERCENT)
+    if price := study.options.miss_cost:
+        sheet.put(10, 0, "Mean cost", {"bold": True})
+        cost = (counts[0, 1] + price * counts[1, 0]) / counts.sum()
+        sheet.formula(
+            10, 1, f"=(C7+{price!r}*B8)/SUM(B7:C8)", cost, RESULT | {"num_format": "0.000"}
+        )

@@ -1,0 +1,132 @@
+"""New rows with their probabilities and predictions, as a sheet or as a text file."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_logreg.analysis.model import Model
+from xl_logreg.analysis.options import Options
+from xl_logreg.analysis.predictions import probability_name, score_rows
+from xl_logreg.books import writer
+from xl_logreg.books.originals import as_text, grid_for, sheet_column
+from xl_logreg.books.writer import PERCENT, RIGHT, Book, Filled
+from xl_logreg.core import Array
+from xl_logreg.errors import LogRegError, counted, listing, setting, shorten
+from xl_logreg.table.dataset import Schema
+from xl_logreg.table.dataset.for_model import NewRows, rows_for_model
+from xl_logreg.table.labels import label_key
+from xl_logreg.table.read.column import MISSING, UNKNOWN
+from xl_logreg.table.read.header import column_names, headings_of
+from xl_logreg.table.read.source import SHEET_COLUMNS, SHEET_ROWS, Cells
+from xl_logreg.table.read.table import Table
+
+
+class Flaw(NamedTuple):
+    """One reason why rows get no prediction, or get one only from a stand-in value."""
+
+    text: str
+    rows: Array  # a truth for each
+    remedy: str = ""  # the option that would have kept them
+    is_fatal: bool = True
+
+
+def flaws_of(schema: Schema, new: NewRows) -> Iterator[Flaw]:
+    fill, pool = setting("missing", "fill"), setting("pool", 1)
+    for name, levels in schema.levels.items():
+        own, shown = new.values[name], shorten(name, 30)
+        is_blank = own == MISSING if levels else np.isnan(own)
+        yield Flaw(f"{shown} is blank", is_blank, fill, name not in schema.blanks)
+        if levels:
+            text = f"{shown} has a level that the model lacks"
+            yield Flaw(text, own == UNKNOWN, pool, name not in schema.unseen)
+    if new.offset is not None:
+        yield Flaw("the offset is blank", np.isnan(new.offset))
+
+
+def reasons(flaws: Sequence[Flaw], among: Array) -> str:
+    sizes = {flaw.text: int((flaw.rows & among).sum()) for flaw in flaws}
+    found = sorted((text for text in sizes if sizes[text]), key=lambda text: -sizes[text])
+    return listing([f"{text} ({counted(sizes[text], 'row')})" for text in found], 4, 100)
+
+
+def remedies(flaws: Sequence[Flaw], among: Array) -> str:
+    options = dict.fromkeys(f.remedy for f in flaws if f.remedy and (f.rows & among).any())
+    return f" A model fitted with {' '.join(options)} scores them." if options else ""
+
+
+@dataclass(frozen=True)
+class Predictions:
+    model: Model
+    table: Table
+    results: dict[str, Filled]  # by heading
+    account: list[str]  # of the rows, in sentences
+
+
+@np.errstate(all="ignore")
+def predictions_for(model: Model, cells: Cells, options: Options) -> Predictions:
+    model.require_probabilities()
+    schema, options = model.design.schema, model.settled(options)
+    new = rows_for_model(schema, cells, options)
+    table, height = new.table, new.table.height
+    if not height:
+        raise LogRegError("The table has no rows of data. Export all of it.")
+    scores = score_rows(model, new)
+    flawed = np.zeros(height, bool) if new.flawed is None else new.flawed
+    is_case = ~table.blank_rows(np.arange(height))
+    shares = list(enumerate(model.family.probabilities(scores)))[model.has_event :]
+    columns = {probability_name(model, label): (own, PERCENT) for label, own in shares}
+    labels = np.array(model.labels, object)[model.family.predicted(scores, options.cut)]
+    columns["Prediction"] = labels, RIGHT
+    results = {h: Filled(np.where(flawed, None, own), s) for h, (own, s) in columns.items()}
+
+    flaws, lost = list(flaws_of(schema, new)), flawed & is_case
+    rule = f", at a threshold of {options.cut:.4g}" if model.has_event else ""
+    account = [f"Scored {(~flawed).sum():,} of {counted(is_case.sum(), 'row')}{rule}."]
+    if filled := reasons([flaw for flaw in flaws if not flaw.is_fatal], ~flawed):
+        account.append(f"Scored by the model's rule for such values: {filled}.")
+    if lost.any():
+        fatal, why = [flaw for flaw in flaws if flaw.is_fatal], np.full(height, None)
+        for flaw in reversed(fatal):
+            why[flaw.rows & lost] = flaw.text
+        results["Why not scored"] = Filled(why, {"indent": 1})
+        count = counted(lost.sum(), "row")
+        account.append(f"{count} not scored: {reasons(fatal, lost)}.{remedies(fatal, lost)}")
+    return Predictions(model, table, results, account)
+
+
+def _new_headings(found: Predictions) -> list[str]:
+    """Numbered if the table has them already, as it does when it was scored before."""
+    taken = [column.name for column in found.table.columns]
+    return column_names([*taken, *found.results])[len(taken) :]
+
+
+def as_csv(found: Predictions) -> bytes:
+    table, grid = found.table, grid_for(found.table)
+    mark = "," if table.source.cells and table.source.cells.decimal_mark == "," else "."
+    file = io.StringIO()
+    output = csv.writer(file, delimiter=";" if mark == "," else ",")
+    if table.top.header is not None:
+        output.writerow([*map(as_text, headings_of(grid, table.top)), *_new_headings(found)])
+    added = zip(*(column.cells for column in found.results.values()), strict=True)
+    for row, own in zip(grid[table.top.start :], added, strict=False):
+        texts = (as_text(c).replace(".", mark if type(c) is float else ".") for c in [*row, *own])
+        output.writerow(texts)
+    text = file.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")  # as Excel needs
+
+
+def as_workbook(found: Predictions) -> bytes:
+    table, grid, book = found.table, grid_for(found.table), Book()
+    if table.height >= SHEET_ROWS or len(table.columns) + len(found.results) > SHEET_COLUMNS:
+        raise LogRegError("The rows and their results do not fit in a sheet. Write a .csv.")
+    levels, rows = found.model.design.levels, np.arange(table.height)
+    texts = {label_key(name) for name in levels if str in map(type, levels[name])}
+    given = [sheet_column(table, grid, c, rows, label_key(c.name) in texts) for c in table.columns]
+    headings = [c.name if c.has_header or not table.named else "" for c in table.columns]
+    sheet = book.add_sheet("Scored data", streamed=True)
+    writer.put_listing(sheet, [*headings, *_new_headings(found)], [*given, *found.results.values()])
+    return book.finish()

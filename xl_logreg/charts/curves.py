@@ -1,0 +1,139 @@
+"""The probability along one predictor, with its band: curves for a number, dots for a category."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from scipy.special import expit
+
+from xl_logreg.analysis.fitting import fit_table
+from xl_logreg.analysis.intervals import confidence_text, wald_intervals
+from xl_logreg.analysis.options import FITTING, Options
+from xl_logreg.analysis.predictions import score_dataset
+from xl_logreg.analysis.twin import twin
+from xl_logreg.charts import marks
+from xl_logreg.charts.style import (
+    EVENT,
+    INK,
+    MUTED,
+    Entries,
+    chart,
+    colour,
+    legend,
+    marker,
+    plain,
+    told_apart,
+    wrapped,
+)
+from xl_logreg.charts.view import View
+from xl_logreg.core import Array
+from xl_logreg.errors import LogRegError
+from xl_logreg.table.labels import label_text
+from xl_logreg.table.names import named_columns
+
+MOST_LEVELS = 20
+
+
+class _Series(NamedTuple):
+    name: str
+    shade: str
+    shares: Array
+    band: Array | None = None
+
+
+@twin(*FITTING, first="confidence")
+def effect(x: object, y: object, predictor: object, options: Options) -> Figure:
+    """The probability along one predictor, with its band, and by subgroup if it interacts."""
+    fitted = fit_table(x, y, options)
+    view = View(score_dataset(fitted.model, fitted.dataset), options, fitted.estimate)
+    known = list(fitted.design.levels)
+    names = named_columns([predictor], known, "predictor") if known else []  # type: ignore[list-item]
+    if len(names) != 1:
+        raise LogRegError("The effect chart needs one predictor of the model. Give its name.")
+    return effect_of(view, names[0])
+
+
+def effect_of(view: View, name: str) -> Figure:
+    model = view.scored.model
+    model.require_probabilities()
+    columns = model.design.columns
+    together = (factor.name for j in model.design.columns_with(name) for factor in columns[j])
+    partners = [other for other in dict.fromkeys(together) if other != name and view.steps(other)]
+    names = [name, *[other for other in partners if view.can_draw([name, other])][:1]]
+    title = marks.titled(view, f"Probability by {plain(name, 50)}")
+    with chart(title, marks.held_text(view, names)) as (figure, axes):
+        if view.steps(name):
+            entries = dots(axes, view, names)
+        else:
+            entries = curves(axes, view, names, marks.span(view, name, axes.xaxis, 0))
+            values = view.dataset.values[name][view.drawn]
+            look = {"color": INK, "alpha": 0.3, "transform": axes.get_xaxis_transform()}
+            entries += [(axes.plot(values, 0 * values + 0.015, "|", **look)[0], "Rows")]  # type: ignore[arg-type]
+            axes.set_ylim(0, min(axes.get_ylim()[1], 1))
+        legend(figure, entries)
+    return figure
+
+
+def _series(view: View, names: Sequence[str], along: Array) -> list[_Series]:
+    first, *second = names
+    if not view.scored.model.has_event:
+        by_class = enumerate(view.scored.model.family.probabilities(view.scores({first: along})))
+        return [_Series(marks.class_name(view, k), colour(k), shares) for k, shares in by_class]
+    if not second:
+        return [_banded(view, "Model", EVENT, {first: along})]
+    return [
+        _banded(
+            view,
+            f"{plain(second[0], 20)} = {plain(label, 20)}",
+            colour(index),
+            {first: along, second[0]: np.array([value])},
+        )
+        for index, (value, label) in enumerate(view.steps(second[0]).items(), 2)
+    ]
+
+
+def _banded(view: View, name: str, shade: str, varying: dict[str, Array]) -> _Series:
+    scores, errors = view.scores(varying), view.score_errors(varying)
+    if errors is None:
+        return _Series(name, shade, expit(scores))
+    limits = wald_intervals(scores, errors, view.options)
+    return _Series(name, shade, expit(scores), expit([limits.lower, limits.upper]))
+
+
+def curves(axes: Axes, view: View, names: Sequence[str], along: Array) -> Entries:
+    entries: Entries = []
+    for name, shade, shares, band in _series(view, names, along):
+        entries.append((axes.plot(along, shares, color=shade, linewidth=2)[0], name))
+        if band is not None:
+            axes.fill_between(along, band[0], band[1], color=shade, alpha=0.15, linewidth=0)
+    if band is not None:
+        sign = Patch(color=MUTED if len(names) > 1 else EVENT, alpha=0.15)
+        entries.append((sign, f"{confidence_text(view.options)} band"))
+    axes.set_xlim(along[0], along[-1])
+    marks.probability_axis(view, axes.yaxis)
+    return entries
+
+
+def dots(axes: Axes, view: View, names: Sequence[str]) -> Entries:
+    steps, values = view.steps(names[0]), view.dataset.values[names[0]]
+    commonest = sorted(steps, key=lambda step: -np.count_nonzero(values == step))[:MOST_LEVELS]
+    shown = sorted(commonest)
+    series = _series(view, names, np.array(shown))
+    entries: Entries = []
+    for index, (name, shade, shares, band) in enumerate(series):
+        up = np.arange(len(shown)) + 0.5 * ((index + 0.5) / len(series) - 0.5)
+        (line,) = axes.plot(shares, up, marker(index), color=shade, markersize=7, clip_on=False)
+        entries.append((line, name))
+        if band is not None:
+            axes.hlines(up, band[0], band[1], color=shade)
+    if band is not None:
+        entries.append((Line2D([], [], color=MUTED), f"{confidence_text(view.options)} interval"))
+    axes.set_yticks(range(len(shown)), told_apart([label_text(steps[step]) for step in shown], 32))
+    some = f" (the {MOST_LEVELS} commonest)" if len(shown) < len(steps) else ""
+    axes.set(xlim=(0, 1), ylim=(len(shown) - 0.5, -0.5), ylabel=wrapped(names[0], 50) + some)
+    marks.probability_axis(view, axes.xaxis)
+    return entries

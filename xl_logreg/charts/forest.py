@@ -1,0 +1,156 @@
+"""Comparisons one below another, with their intervals: as odds ratios, or in probability."""
+
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from xl_logreg.analysis.comparisons import Comparison, comparisons_of, with_readable_steps
+from xl_logreg.analysis.contrasts import contrasts_of
+from xl_logreg.analysis.fitting import fit_table
+from xl_logreg.analysis.intervals import confidence_text
+from xl_logreg.analysis.odds import log_odds_ratios
+from xl_logreg.analysis.options import FITTING, Options
+from xl_logreg.analysis.twin import twin
+from xl_logreg.charts.style import EVENT, INK, MUTED, Entries, chart, legend, plain, told_apart
+from xl_logreg.core import Array
+
+MOST_RATIOS = 24
+LINE_PIXELS, LEAST_PIXELS = 17, 300
+FAINT = "#A6A6A6"
+
+
+@twin(*FITTING, "interval", "per", first="confidence")
+def odds_ratios(x: object, y: object, options: Options) -> Figure:
+    """The adjusted odds ratio of each comparison, with its interval, on a logarithmic scale."""
+    fitted = fit_table(x, y, options)
+    options = with_readable_steps(fitted, options)
+    contrasts = contrasts_of(fitted, options)
+    found = log_odds_ratios(fitted, contrasts, options)
+    return ratio_chart(comparisons_of(fitted, contrasts, found), options)
+
+
+def ratio_chart(
+    comparisons: Sequence[Comparison], options: Options, firm: Collection[Comparison] | None = None
+) -> Figure:
+    """Those that are not `firm` are drawn faintly."""
+    real = [c for c in comparisons if not c.contrast.is_reference and not np.isnan(c.ratio)]
+    chosen = set(sorted(real, key=lambda own: _rank(own, firm or ()))[:MOST_RATIOS])
+    shown = [own for own in real if own in chosen]
+    subtitle = "With the other predictors unchanged. A number's is for the rise in brackets."
+    if len(real) > len(shown):
+        subtitle += f" These are the {len(shown)} clearest of {len(real):,}."
+    names, places = _lines(shown)
+    figures = np.reshape([(c.ratio, c.lower, c.upper) for c in shown], (-1, 3)).clip(1e-30, 1e30)
+    is_sound = np.array([not own.flaw for own in shown], bool)
+    is_firm = np.array([firm is None or own in firm for own in shown], bool)
+    with chart("Odds ratios", subtitle, _height(names)) as (figure, axes):
+        axes.set(xscale="log", xlabel="Odds ratio (log scale)")
+        entries = _draw(axes, places, figures, is_sound & is_firm, "Odds ratio", options)
+        if (is_sound & ~is_firm).any():
+            faint = _draw(axes, places, figures, is_sound & ~is_firm, "Not claimed", options, FAINT)
+            entries = entries + faint[:1] if entries else faint
+        entries.append((axes.axvline(1, color=INK, linewidth=1, linestyle="--"), "No association"))
+        look: dict[str, Any] = {"color": MUTED, "size": 8, "va": "center", "style": "italic"}
+        for place, own in zip(places, shown, strict=True):
+            if own.flaw:
+                axes.text(0.01, place, own.flaw, transform=axes.get_yaxis_transform(), **look)
+        decades = np.ptp(np.log10(axes.get_xlim()))
+        subs = (1,) if decades > 2.5 else (1, 2, 5) if decades > 1 else (1, 1.5, 2, 3, 5, 7)
+        axes.xaxis.set_major_locator(LogLocator(subs=subs, numticks=7))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        _label(axes, names)
+        legend(figure, entries)
+    return figure
+
+
+def change_chart(
+    shown: Sequence[Comparison], figures: Array, event: str, options: Options
+) -> Figure:
+    """`figures` has a row for each: the change in the probability, and its limits."""
+    names, places = _lines(shown)
+    subtitle = "On average, with the other predictors unchanged. Only clear differences are drawn."
+    title = f"What goes with the chance of {plain(event, 70)}"
+    with chart(title, subtitle, _height(names)) as (figure, axes):
+        entries = _draw(axes, places, 100 * figures, places >= 0, "Change", options)
+        axes.axvline(0, color=INK, linewidth=1, linestyle="--")
+        axes.xaxis.set_major_formatter(
+            FuncFormatter(lambda value, _: f"{value:+g}" if value else "0")
+        )
+        axes.set_xlabel("Percentage points")
+        _label(axes, names)
+        legend(figure, entries)
+    return figure
+
+
+def _rank(own: Comparison, firm: Collection[Comparison]) -> tuple[bool, bool, float, float]:
+    size = float(np.nan_to_num(abs(np.log(own.ratio))))
+    return own not in firm, bool(own.flaw), float(np.nan_to_num(own.p, nan=1)), -size
+
+
+def _lines(shown: Sequence[Comparison]) -> tuple[list[tuple[str, bool]], Array]:
+    """The labels, each with whether it starts a predictor; and the line of each comparison."""
+    every = list(dict.fromkeys(own.contrast.predictor for own in shown))
+    short = dict(zip(every, told_apart(every, 34), strict=True))
+    names, places = list[tuple[str, bool]](), list[int]()
+    for (versus, predictor), group in groupby(shown, lambda c: (c.versus, c.contrast.predictor)):
+        contrasts = [own.contrast for own in group]
+        first, name = contrasts[0], f"{plain(versus, 28)}: " * bool(versus) + short[predictor]
+        if first.kind == "step":
+            name, texts = f"{name} (+{first.after:,.10g})", [""] * len(contrasts)
+        else:
+            sides = told_apart([first.before_text, *(c.after_text for c in contrasts)], 36)
+            texts = [_paired(side, f"vs {sides[0]}", " ") for side in sides[1:]]
+        wheres = told_apart([contrast.subgroup_text for contrast in contrasts], 30)
+        texts = [_paired(text, where, ", ") for text, where in zip(texts, wheres, strict=True)]
+        if len(texts) == 1 and len(name) + len(texts[0]) < 38:
+            name, texts = ": ".join(filter(None, [name, texts[0]])), []
+        elif texts == [""]:
+            texts = []
+        places += range(len(names) + bool(texts), len(names) + 1 + len(texts))
+        names += [(name, True), *((text, False) for text in texts)]
+    return names, np.array(places, int)
+
+
+def _paired(first: str, second: str, between: str) -> str:
+    gap = between if len(first) + len(second) < 38 else f"{between.strip()}\n"
+    return gap.join(filter(None, [first, second]))
+
+
+def _height(names: Sequence[tuple[str, bool]]) -> int:
+    breaks = max((text.count("\n") for text, _ in names), default=0)
+    return max(LEAST_PIXELS, 150 + (LINE_PIXELS + 9 * breaks) * len(names))
+
+
+def _draw(
+    axes: Axes,
+    up: Array,
+    figures: Array,
+    rows: Array,
+    name: str,
+    options: Options,
+    shade: str = EVENT,
+) -> Entries:
+    if not rows.any():
+        return []
+    sizes, lower, upper = figures[rows].T
+    entries: Entries = [(axes.plot(sizes, up[rows], "o", color=shade)[0], name)]
+    if np.isfinite(lower).any():
+        axes.hlines(up[rows], lower, upper, color=shade)
+        entries.append((Line2D([], [], color=shade), f"{confidence_text(options)} interval"))
+    return entries
+
+
+def _label(axes: Axes, names: Sequence[tuple[str, bool]]) -> None:
+    axes.set_yticks(range(len(names)), [text for text, _ in names], size=8)
+    for label, (_, starts) in zip(axes.get_yticklabels(), names, strict=True):
+        label.set_fontweight("bold" if starts else "normal")
+    axes.set_ylim(max(len(names), 1) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="y", color="#F0F0F0")
