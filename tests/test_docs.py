@@ -18,7 +18,11 @@ from xl_logreg.sheet.call import FAILED, call
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
-COMMANDS = sorted(re.findall(r"^xl-logreg (.*)", "".join(PAGES.values()), re.MULTILINE))
+COMMANDS = {
+    path.name: commands
+    for path, text in sorted(PAGES.items())
+    if (commands := re.findall(r"^xl-logreg (.*)", text, re.MULTILINE))
+}
 
 
 @pytest.fixture(autouse=True)
@@ -39,9 +43,10 @@ def test_python_examples(page):
     assert attempted and not failed
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_commands(command):
-    assert main(shlex.split(command)) == 0
+@pytest.mark.parametrize("page", COMMANDS)
+def test_commands_in_their_order(page):
+    for command in COMMANDS[page]:
+        assert main(shlex.split(command)) == 0, command
 
 
 def test_links_lead_somewhere():

@@ -99,7 +99,7 @@ def test_progress_shows_on_a_terminal_only(monkeypatch, is_terminal):
     monkeypatch.setattr(terminal, "QUIET_SECONDS", 0)
     with redirect_stderr(stream):
         assert main(["report", *FLAGS]) == 0
-    assert ("%" in stream.getvalue()) == is_terminal
+    assert ("Drawing" in stream.getvalue()) == is_terminal
 
 
 def test_the_simulated_samples_come_from_their_script():

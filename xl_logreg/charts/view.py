@@ -138,4 +138,4 @@ class View:
         if self.options.cluster is not None and "cluster" not in dataset.extras:
             return None
         problem = as_problem(dataset, model.design, model.family, self.options.robust)
-        return estimate_at(problem, model.matrix[:, np.r_[-1, model.design.estimated] + 1])
+        return estimate_at(problem, model.matrix[:, [0, *(j + 1 for j in model.design.estimated)]])
