@@ -7,6 +7,7 @@ from importlib import import_module
 _MODULES = {
     "analysis.deviance": ["anova"],
     "analysis.bootstrap": ["validate"],
+    "analysis.columns": ["columns"],
     "analysis.course": ["steps", "terms"],
     "analysis.effects": ["effects"],
     "analysis.influence": ["diagnostics"],

@@ -147,7 +147,7 @@ def test_bare_coefficients_take_their_classes_from_y():
     assert lr.accuracy([-4.5, 1], X, Y, event=0) == 0.25
     assert [lr.accuracy([-4.5, 1], [8], [label]) for label in (1, 0, "Yes", "No")] == [1, 0, 1, 0]
     assert lr.accuracy([-4.5, 1], [8], ["cat"], event="cat") == 1
-    with pytest.raises(lr.LogRegError, match='Name the "event"'):
+    with pytest.raises(lr.LogRegError, match='add event="cat"'):
         lr.accuracy([-4.5, 1], [8], ["cat"])
     with pytest.raises(lr.LogRegError, match="bare coefficients need two classes"):
         lr.accuracy([-4.5, 1], X, X)

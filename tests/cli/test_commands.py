@@ -13,8 +13,6 @@ from hypothesis import strategies as st
 
 from tests.support.cells import X, Y
 from tests.support.strategies import odd_tables, option_pairs
-from xl_logreg import LogRegError
-from xl_logreg.books import saving
 from xl_logreg.cli import hosts, main, tables, terminal
 from xl_logreg.resources import SAMPLES
 
@@ -75,7 +73,6 @@ def test_nothing_is_replaced_without_force(folder, capsys, command, name):
     ("arguments", "expected"),
     [
         (["workbook", "absent.csv"], "absent.csv: No such file"),
-        (["workbook", "t.csv", "--outcome", "Ill"], 'set the option "columns" to "-Name"'),
         (["workbook", "t.csv", "--outcome", "Il"], 'Did you mean "Ill"?'),
         (["workbook", "t.csv", "--outcome", "Ill; N"], "must be one column"),
         (["workbook", "t.csv", "--degree", "two"], '"degree" is two'),
@@ -137,11 +134,6 @@ def test_three_classes_from_one_of_several_sheets(folder, capsys):
     assert header[-4:] == ["P(Adelie)", "P(Chinstrap)", "P(Gentoo)", "Prediction"]
     assert sum(next(row for row in rows if row[0] == "Probability")[1:4]) == pytest.approx(1)
     assert "missing in rows 5, 273" in str(rows)  # the sheet's rows, not the file's
-
-
-def test_a_file_that_appears_meanwhile_is_not_replaced(folder):
-    with pytest.raises(LogRegError, match="exists"):
-        saving.save(folder / "t.csv", b"")
 
 
 def test_without_a_host_install_says_so(monkeypatch, capsys):

@@ -110,7 +110,7 @@ def arguments(function, x, y, model):
     return [given[name] for name in function.arguments]
 
 
-@pytest.mark.parametrize("name", list(FUNCTIONS)[8:-3])
+@pytest.mark.parametrize("name", list(FUNCTIONS)[8:-4])
 def test_every_table_has_a_header_and_the_fits_notes(name):
     x = grid(["Age", *X, None], ["Twin", *X, 1.0])
     y = grid(["Ill", *[0.0] * 4, *[1.0] * 5])

@@ -57,8 +57,15 @@ class Options:
         ROWS,
         "column",
         None,
-        "y counts successes out of these: a column, its name in x, or a number.",
+        "y counts successes out of these, or is their share: a column, its name in x, or a number.",
         unset="1",
+    )
+    failures: object = _option(
+        ROWS,
+        "column",
+        None,
+        "y counts successes, and this counts failures: a column, or its name in x.",
+        unset="none",
     )
     missing_values: Sequence[Label] = _option(
         ROWS, "list", (), 'More codes that mean missing, like "999; -1; -".', unset="none"
@@ -93,7 +100,7 @@ class Options:
         "names",
         (),
         'The base level of a category or of the outcome, like "Region=West".',
-        unset="first in sorted order",
+        unset="the first in natural order",
     )
     degree: int = _option(
         TERMS,

@@ -56,7 +56,7 @@ def job_from_table(cells: Cells, outcome: str | None, settings: Mapping[str, Any
     options = read_options(settings, list(OPTIONS))
     rows = as_source(cells).rows or [()]
     grid = rows if isinstance(rows, Grid) else grid_of(rows)
-    missing = declared(getattr(options, "missing_values", ()), cells.missing_texts)
+    missing = declared(options.missing_values, cells.missing_texts)
     top = find_top([grid], options.headers, (), missing)
     table = grid[top.start if top.header is None else top.header :]
     used = [place for place in range(grid.width) if table.has_values(place)]

@@ -39,7 +39,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a label must not fail an old terminal
     words = sys.argv[1:] if argv is None else argv
-    lists = [flag for name in OPTIONS if OPTIONS[name].kind == "names" for flag in _flags(name)]
+    lists = [
+        flag for name in OPTIONS if OPTIONS[name].kind in ("names", "list") for flag in _flags(name)
+    ]
     arguments = _parser().parse_args(table_flags.with_values_attached(words, lists))
     try:
         # Only the command that runs pays for its imports.

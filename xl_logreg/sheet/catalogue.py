@@ -10,6 +10,7 @@ from typing import cast
 
 from xl_logreg.analysis import (
     bootstrap,
+    columns,
     course,
     deviance,
     effects,
@@ -250,6 +251,12 @@ FUNCTIONS = {
             "gradient descent.",
             f'{_DATA}, 0.0005, "steps", 20',
             "The cost should fall at every step. If it rises, alpha is too large.",
+        ),
+        Function(
+            columns.columns,
+            "How each column is read, or why it is left out, with its gaps and its values.",
+            "A1:C101",
+            "Look here first if a fit is refused or has terms that you did not expect.",
         ),
         Function(
             course.terms,

@@ -2,22 +2,30 @@
 
 from collections.abc import Sequence
 
+from xl_logreg.errors import setting
 from xl_logreg.table.labels import Label, label_key, label_text, split_names
 
 
 def named_columns(wanted: Sequence[Label], names: Sequence[str], option: str) -> list[str]:
     """`wanted` holds names, positions from 1, and lists of them such as "Age; 3"."""
-    return _found(wanted, _spellings(names), option)
+    return _found(wanted, _spellings(names), option) if wanted else []
 
 
 def signed_columns(wanted: Sequence[Label], names: Sequence[str], option: str) -> list[str]:
     """As `named_columns`, where "-ID" or "-1" gives "-ID"."""
+    if not wanted:
+        return []
     plain = _spellings(names)
     keys = set(map(label_key, plain))
     signed = {f"-{text}": f"-{name}" for text, name in plain.items()}
     return _found(
         wanted, plain | {t: n for t, n in signed.items() if label_key(t) not in keys}, option
     )
+
+
+def extended(option: str, given: Sequence[Label], entry: str) -> str:
+    """A remedy that keeps what the option holds already, so that no earlier refusal comes back."""
+    return setting(option, "; ".join([*map(label_text, given), entry]))
 
 
 def _spellings(names: Sequence[str]) -> dict[str, str]:

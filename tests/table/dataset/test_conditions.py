@@ -41,7 +41,7 @@ def test_a_hold_out_in_the_same_table():
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
-        ("Aeg<50", 'like "Age=1'),
+        ("Aeg<50", 'like rows="Age<>"'),
         ("Site<>z", 'Site is never "z"'),
         ("Age<1,234", "cannot be compared"),
         ("Age>500", "No row meets"),

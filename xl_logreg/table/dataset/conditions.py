@@ -44,10 +44,10 @@ def _condition(text: str, by_key: dict[str, Column]) -> tuple[Column, str, str]:
         if column := by_key.get(label_key(text[: sign.start()])):
             return column, sign.group(), trim(text[sign.end() :])
     name = trim(text[: signs[0].start()] if signs else text)
-    closest = shorten(nearest(name, [column.name for column in by_key.values()]))
+    closest = nearest(name, [column.name for column in by_key.values()])
     raise LogRegError(
         f'Option "rows": "{shorten(trim(text))}" is not a column of x, a sign and a value. '
-        f'Write it like "{closest}=1; {closest}<>0".'
+        f"Write it like {setting('rows', f'{closest}<>')}, for the rows where it is not blank."
     )
 
 

@@ -1,12 +1,12 @@
 """The dataset for a new model: which columns are predictors, and their levels."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
 
-from xl_logreg.errors import LogRegError, listing, shorten
-from xl_logreg.notes import Note
+from xl_logreg.errors import LogRegError, setting, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.dataset import Dataset, Schema, Values
 from xl_logreg.table.dataset.outcome import (
@@ -18,24 +18,27 @@ from xl_logreg.table.dataset.outcome import (
     ranked_order,
 )
 from xl_logreg.table.dataset.predictors import (
-    choose_columns,
-    find_references,
-    is_category,
-    named_columns,
-    refuse_names,
-    refuse_numbering,
+    MANY_LEVELS,
+    ColumnOptions,
+    Predictor,
+    judge_columns,
+    left_out_notes,
+    numbers_of,
+    refuse_without_predictors,
 )
+from xl_logreg.table.dataset.references import find_references
 from xl_logreg.table.dataset.roles import RoleOptions, Roles, read_predictors, read_roles
 from xl_logreg.table.dataset.rows import Gaps, complete_rows
 from xl_logreg.table.labels import Label
 from xl_logreg.table.limits import check_size
+from xl_logreg.table.names import extended
 from xl_logreg.table.read.column import MISSING
 from xl_logreg.table.read.table import Table
 
+MOST_POOLED = 200  # the levels that the remedy for too many may leave
 
-class PredictorOptions(RoleOptions, Protocol):
-    columns: Sequence[Label]
-    categorical: Sequence[Label]
+
+class PredictorOptions(RoleOptions, ColumnOptions, Protocol):
     reference: Sequence[Label] | Mapping[str, Label]
     ordered: Sequence[Label] | bool
     missing: str
@@ -44,9 +47,7 @@ class PredictorOptions(RoleOptions, Protocol):
 def dataset_for_fit(x: object, y: object, options: PredictorOptions) -> Dataset:
     roles = read_roles(x, y, options)
     outcome = roles.outcome
-    codes, classes = (
-        (None, SUCCESS_CLASSES) if "trials" in roles.by_role else outcome_labels(outcome)
-    )
+    codes, classes = (None, SUCCESS_CLASSES) if roles.is_counted else outcome_labels(outcome)
     dataset = _with_predictors(roles, codes, options)
     codes = dataset.y
     if dataset.rows is not None:
@@ -65,7 +66,7 @@ def dataset_for_fit(x: object, y: object, options: PredictorOptions) -> Dataset:
     else:
         raise LogRegError('An "ordered" outcome has no "event" or "reference". Drop one of them.')
     codes, classes = _reordered(codes, classes, order)
-    return dataset._replace(y=codes, classes=classes)
+    return dataset._replace(y=codes, classes=classes, notes=dataset.notes + outcome.notes)
 
 
 def dataset_for_terms(x: object, options: PredictorOptions) -> Dataset:
@@ -76,46 +77,31 @@ def dataset_for_terms(x: object, options: PredictorOptions) -> Dataset:
 
 
 def _with_predictors(roles: Roles, codes: Array | None, options: PredictorOptions) -> Dataset:
-    notes = []
-    columns, chosen = choose_columns(roles.columns, options.columns)
-    if empty := [column.name for column in columns if column.is_empty()]:
-        notes.append(Note("columns", f"left out as empty: {listing(empty, 3)}"))
-    # A column that only tells the chosen rows from the others would make those unpredictable.
-    settled = [c.name for c in roles.tested if len(set(c.as_labels()[0][roles.chosen])) == 1]
-    columns = [column for column in columns if column.name not in empty + settled]
-    if not columns:
-        raise LogRegError("x has no predictor with values. Select the columns that hold them.")
-    check_size(len(columns), 1)
-    coded = named_columns(options.categorical, [column.name for column in columns], "categorical")
-
+    predictors = _predictors(roles, options)
     values: dict[str, Array] = {}
     levels: dict[str, list[Label]] = {}
     gaps: Gaps = []
-    for column in columns:
+    notes, categories = left_out_notes(predictors), {}
+    for column, use in predictors:
         name = column.name
-        if column.repeats(roles.outcome):
-            raise LogRegError(f"{shorten(name)} is both in x and the outcome. Leave it out of x.")
-        if name in coded or is_category(column):
-            values[name], levels[name] = column.as_labels()
+        if use == "category":
+            categories[name] = column.as_category()
+            values[name], levels[name] = categories[name].as_levels()
             gaps.append((name, values[name] < 0))
-        else:
-            remedy = ' If it is a category, name it in the option "categorical".'
-            values[name], levels[name] = column.as_numbers(remedy), []
+            notes += column.notes
+        elif use == "number":
+            values[name], levels[name] = numbers_of(column, options), []
             if not column.complete:
                 gaps.append((name, np.isnan(values[name])))
-    used = complete_rows(roles, codes, [] if options.missing == "fill" else gaps)
+    used = complete_rows(roles, codes, [] if options.missing == "fill" else gaps, options.columns)
     if used.rows is not None:
         values = {name: own[used.rows] for name, own in values.items()}
-    for column in columns:
-        name = column.name
-        if levels[name]:
-            values[name], levels[name] = _without_unused(values[name], levels[name])
-            if name not in coded and len(column.words):
-                refuse_names(
-                    column, values[name], levels[name], max(used.observations, len(used.y))
-                )
-        elif roles.table.named and not chosen:
-            refuse_numbering(column, values[name][~np.isnan(values[name])], roles.table)
+    for name in categories:
+        values[name], levels[name] = _without_unused(values[name], levels[name])
+    if categories:
+        _check_levels(levels, used, options)
+        columns = [categories.get(column.name, column) for column in roles.table.columns]
+        used = used._replace(table=replace(roles.table, columns=columns))
 
     whole = Schema(
         {column.name: () for column in roles.table.columns},
@@ -127,6 +113,37 @@ def _with_predictors(roles: Roles, codes: Array | None, options: PredictorOption
     return used._replace(
         notes=used.notes + notes, schema=whole.keeping(levels), values=values, matrix=matrix
     )
+
+
+def _predictors(roles: Roles, options: PredictorOptions) -> list[Predictor]:
+    # A column that only tells the chosen rows from the others would make those unpredictable.
+    settled = [c.name for c in roles.tested if len(set(c.as_labels()[0][roles.chosen])) == 1]
+    columns = [column for column in roles.columns if column.name not in settled]
+    predictors = judge_columns(columns, roles.table.columns, roles.observations, options)
+    refuse_without_predictors(predictors)
+    used = [predictor.column for predictor in predictors if predictor.is_used]
+    check_size(len(used), 1)
+    for column in filter(roles.outcome.repeats, used):
+        told = extended("columns", options.columns, f"-{column.name}")
+        raise LogRegError(
+            f"{shorten(column.name)} is both in x and the outcome. Leave it out of x, "
+            f"or add {told}."
+        )
+    return predictors
+
+
+def _check_levels(
+    levels: Mapping[str, list[Label]], used: Dataset, options: PredictorOptions
+) -> None:
+    name = max(levels, key=lambda name: len(levels[name]))
+    if not options.pool and len(levels[name]) > MANY_LEVELS:
+        told = extended("columns", options.columns, f"-{name}")
+        pool = setting("pool", int(used.observations // MOST_POOLED) + 2)
+        remedy = (
+            f"{shorten(name)} has {len(levels[name]):,} levels. Leave it out with {told}, or "
+            f"merge the rare ones with {pool}."
+        )
+        check_size(sum(max(len(own) - 1, 1) for own in levels.values()), len(used.y), remedy)
 
 
 def _with_references(dataset: Dataset, bases: Mapping[str, int]) -> Dataset:

@@ -1,6 +1,7 @@
 """Rows for a model that exists already: its columns are found, and read by its levels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,15 @@ import numpy as np
 from xl_logreg.errors import LogRegError, counted, listing, nearest, setting, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.dataset import Dataset, Schema, Values
-from xl_logreg.table.dataset.outcome import SUCCESS_CLASSES, match_outcome
+from xl_logreg.table.dataset.outcome import SUCCESS_CLASSES, counted_classes, match_outcome
 from xl_logreg.table.dataset.roles import RoleOptions, Roles, read_cases, read_roles
 from xl_logreg.table.dataset.rows import Gaps, complete_rows
 from xl_logreg.table.labels import Label, label_key, label_text
 from xl_logreg.table.read.column import MISSING, UNKNOWN, Column
 from xl_logreg.table.read.table import Table
+
+# In fewer rows, a column may be all blanks or all ones by chance.
+FEWEST_TO_SHOW = 3
 
 
 def dataset_for_model(
@@ -23,19 +27,20 @@ def dataset_for_model(
     roles = _with_offset(read_roles(x, y, options, schema), schema)
     columns = match_columns(roles.table, roles.columns, schema)
     values, gaps = _replay(schema, columns)
-    if "trials" in roles.by_role and classes is not None and len(classes) > 2:
-        raise LogRegError('Option "trials" needs a model with two classes. Use "weights".')
-    codes = None
-    if "trials" not in roles.by_role:
+    if roles.is_counted:
+        classes = counted_classes(classes, options.event)
+        used = complete_rows(roles, None, gaps)
+        if list(classes) == SUCCESS_CLASSES[::-1]:
+            used = used._replace(y=1 - used.y)
+    else:
         codes, classes = match_outcome(roles.outcome, classes, options.event)
-    used = complete_rows(roles, codes, gaps)
+        used = complete_rows(roles, codes, gaps)
     if used.rows is not None:
         values = {name: own[used.rows] for name, own in values.items()}
     for (name, levels), column in zip(schema.levels.items(), columns, strict=True):
         if levels and name not in schema.unseen:
             pooling = f", or fit with {setting('pool', 1)} to keep such rows"
             _refuse_unknown(column, values[name], used.rows, "level", levels, pooling)
-    classes = classes or SUCCESS_CLASSES
     _refuse_unknown(roles.outcome, used.y, used.rows, "class", classes)
     return used._replace(classes=classes, schema=schema, values=values)
 
@@ -127,6 +132,9 @@ def match_columns(table: Table, columns: list[Column], schema: Schema) -> list[C
     names, automatic = list(schema.levels), not schema.named
     if not names:
         return []
+    is_telling = automatic and table.height >= FEWEST_TO_SHOW
+    if is_telling and not table.named and len(columns) != len(names):
+        columns = _without_blanks(columns, table)
     is_picked = automatic and (schema.picked or names[-1] != f"x{len(names)}")
     if table.named or (is_picked and len(columns) != len(names)):
         by_key = {label_key(column.name): column for column in columns}
@@ -142,11 +150,25 @@ def match_columns(table: Table, columns: list[Column], schema: Schema) -> list[C
                 f'The model needs a column "{shorten(absent[0])}", and the nearest header in x is '
                 f'"{closest}". Include that column, or correct the header.'
             )
-    if automatic and len(columns) == len(names) + 1 and (columns[0].numbers == 1).all():
+    if is_telling and len(columns) == len(names) + 1 and (columns[0].numbers == 1).all():
         return columns[1:]  # the course's X, with its column of ones
     if len(columns) != len(names):
         raise LogRegError(
             f"The model has {counted(len(names), 'predictor')} ({listing(names, 3)}) and x has "
-            f"{counted(len(columns), 'column')}. Select one column for each, in that order."
+            f"{counted(len(columns), 'column')}. Select one column for each, in that order"
+            + ("." if automatic else ", or include the headers.")
         )
     return columns
+
+
+def _without_blanks(columns: list[Column], table: Table) -> list[Column]:
+    """Named as a fit names them, which passes over blank columns."""
+    kept = [column for column in table.columns if not column.is_empty()]
+    if len(kept) == len(table.columns):
+        return columns
+    is_named = table.source.cells is not None and table.source.cells.names
+    return [
+        column if is_named else replace(column, name=f"x{position}")
+        for position, column in enumerate(kept, 1)
+        if any(column is other for other in columns)
+    ]

@@ -8,11 +8,12 @@ from xl_logreg.errors import LogRegError, listing, setting, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.labels import Label, event_last, find_label, label_text, leaning, trim
+from xl_logreg.table.limits import MOST_CLASSES
+from xl_logreg.table.names import extended
 from xl_logreg.table.read.column import MISSING, Column
 from xl_logreg.table.read.missing import MISSING_WORDS
 
 SUCCESS_CLASSES: list[Label] = [0.0, 1.0]
-MOST_CLASSES = 50
 MOST_ARBITRARY_CODES = 10
 
 
@@ -29,7 +30,7 @@ def check_classes(used: Dataset, codes: Array, classes: list[Label], are_listed:
     column, rows, weights = used.outcome_column, used.rows, used.weights
     name = shorten(column.name)
     if len(classes) == 1:
-        blanks = "".join(f" ({note})" for note in used.notes if note.kind == "rows")
+        blanks = "".join(f" ({note})" for note in used.notes if note.kind in ("rows", "caution"))
         raise LogRegError(
             f'{name}: every row used has the outcome "{shorten(label_text(classes[0]), 20)}", and '
             f"a fit needs two classes. Check the range and its blanks{blanks}."
@@ -53,15 +54,20 @@ def check_classes(used: Dataset, codes: Array, classes: list[Label], are_listed:
         refuse(
             int(np.argmax(numbers % 1 > 0)),
             f"is one of {len(classes):,} different numbers: a measurement, not classes. Use an "
-            'outcome such as 0/1, check that x and y are not swapped, or give "trials" for counts.',
+            'outcome such as 0/1, check that x and y are not swapped, or for counts give "trials" '
+            'or "failures".',
         )
     if len(classes) > MOST_CLASSES:
         raise LogRegError(
             f"{name} has {len(classes):,} classes, and the limit is {MOST_CLASSES}. "
             "Merge some, or check that y is the outcome column."
         )
-    if 0 < len(numbers) < len(classes) and counts[len(numbers) :].sum() < counts.sum() / 20:
-        refuse(len(numbers), "is text among numbers. Correct it, or clear the cell.")
+    words = [place for place, label in enumerate(classes) if isinstance(label, str)]
+    is_rare = counts[words].sum() < counts.sum() / 20
+    for place in words if len(numbers) else ():
+        if is_rare or not any(map(str.isalnum, str(classes[place]))):
+            told = extended("missing_values", column.missing_values, str(classes[place]))
+            refuse(place, f"is text among numbers. Correct it, or add {told} if it means missing.")
     if counts.min() == 1:
         common = listing([label_text(classes[i]) for i in np.argsort(-counts)[:2]])
         refuse(
@@ -76,7 +82,8 @@ def class_order(classes: list[Label], event: Label | None, base: int | None) -> 
         if len(classes) > 2:
             raise LogRegError(
                 f'Option "event" needs two classes, and there are {len(classes)}. '
-                'Recode the outcome, or choose the base class with "reference".'
+                f"Recode the outcome, or choose the base class in its place, as in "
+                f"{setting('reference', classes[0])}."
             )
         base = 1 - find_label(event, classes, 'Option "event"')
     elif base is None:
@@ -132,6 +139,18 @@ def match_outcome(
                 leaning(classes[0]) if event is None else 2 * (column.match([event]) == 0).any() - 1
             )
             if not side:
-                raise LogRegError(f'{shorten(column.name)} has one class only. Name the "event".')
+                raise LogRegError(
+                    f"{shorten(column.name)} has one class only. If that is the event, add "
+                    f"{setting('event', classes[0])}."
+                )
             classes = ["(other)", classes[0]][::side]
     return column.match(classes), classes
+
+
+def counted_classes(classes: Sequence[Label] | None, event: Label | None) -> Sequence[Label]:
+    """A model's classes, where y counts the 1s, or else the events."""
+    if classes is None:
+        return [SUCCESS_CLASSES[place] for place in class_order(SUCCESS_CLASSES, event, None)]
+    if len(classes) > 2:
+        raise LogRegError('Counts of successes need a model with two classes. Use "weights".')
+    return classes

@@ -1,129 +1,182 @@
 """Which columns are predictors, and whether each is a number or a category."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from xl_logreg.errors import LogRegError, counted, shorten
+from xl_logreg.errors import LogRegError, listing, setting
+from xl_logreg.notes import Note
 from xl_logreg.table import Array
-from xl_logreg.table.labels import Label, find_label, label_key, label_text, split_names, trim
+from xl_logreg.table.dataset.identifiers import is_numbering, unit_of
+from xl_logreg.table.labels import Label
+from xl_logreg.table.names import extended, named_columns, signed_columns
 from xl_logreg.table.read.column import Column
-from xl_logreg.table.read.table import Table
+from xl_logreg.table.read.spelling import is_short_date
 
-_ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?u?id|id[ _.-].*|(customer|client|user|patient)id)|.*[a-z]I[Dd]"
-)
-# These mark an ID only if no value repeats.
-_NUMBERING_NAME = re.compile(
-    r"(customer|client|user|patient|subject|participant|respondent|student|employee|member|account"
-    r"|order|row|record|obs|case|serial|mrn|index|key|unnamed: 0|)[ _]?(number|num|no\.?|nr\.?|#)?",
+MANY_LEVELS = 10
+# So many levels with so few observations each are names, and no categories.
+SPARSE_LEVELS, FEW_OBSERVATIONS = 100, 10
+# Words that belong with counts such as 0, 1 and 2.
+_OPEN_ENDED = re.compile(
+    r"(\d+ ?)?((or|and) )?(\+|plus|more|over|above|less|under|fewer)|none"
+    r"|([<>]=?|[≤≥]|over|under|(more|less) than) ?\d+|\d+ ?(-|–|to) ?\d+",
     re.IGNORECASE,
 )
-_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]* ?([^\d\s]{1,8})")
-MANY_LEVELS = 10
+
+Use = Literal["number", "category", "not chosen", "empty", "ID", "groups"]
+_LEFT_OUT_AS_IDS = ("ID", "groups")
 
 
-def named_columns(wanted: Sequence[Label], names: list[str], option: str) -> list[str]:
-    """`wanted` holds names, lists of them such as "Age; Sex", and positions from 1."""
-    found = []
-    for entry in wanted:
-        text = label_text(entry)
-        if text.isdecimal() and text not in names and 1 <= int(text) <= len(names):
-            found.append(names[int(text) - 1])
-        else:
-            found += [name for group in split_names(text, names, ";,", option) for name in group]
-    return found
+class ColumnOptions(Protocol):
+    columns: Sequence[Label]
+    categorical: Sequence[Label]
+    pool: int | None
 
 
-def choose_columns(columns: list[Column], wanted: Sequence[Label]) -> tuple[list[Column], bool]:
-    """Also whether the user named them. "-ID" means every column but ID."""
-    if not wanted:
-        return columns, False
-    names = [column.name for column in columns]
-    keys = set(map(label_key, names))
-    first = label_text(wanted[0])
-    if first.startswith("-") and label_key(re.split("[;,]", first)[0]) not in keys:
-        aliases = {f"-{name}": name for name in names}
-        found = named_columns(wanted, [*names, *aliases], "columns")
-        unwanted = {aliases.get(name, name) for name in found}
-        return [column for column in columns if column.name not in unwanted], False
-    chosen = named_columns(wanted, names, "columns")
-    return [column for column in columns if column.name in chosen], True
+class Predictor(NamedTuple):
+    column: Column
+    use: Use  # "groups" is an ID whose values recur
+
+    @property
+    def is_used(self) -> bool:
+        return self.use in ("number", "category")
+
+
+def judge_columns(
+    columns: Sequence[Column],
+    everything: Sequence[Column],
+    observations: Array | None,
+    options: ColumnOptions,
+) -> list[Predictor]:
+    """`everything` includes the columns with another role. `observations` are those of each row."""
+    names = [column.name for column in everything]
+    chosen, are_asked = choose_columns(everything, options.columns)
+    wanted = {column.name for column in chosen}
+    coded = set(named_columns(options.categorical, names, "categorical"))
+    has_headers = any(column.has_header for column in everything)
+    is_alone = sum(column.name in wanted for column in columns) == 1
+
+    def use(column: Column) -> Use:
+        if column.name not in wanted:
+            return "not chosen"
+        if column.is_empty():
+            return "empty"
+        if column.name in coded:
+            return "category"
+        is_text = is_category(column) and not _has_a_unit(column)
+        if not are_asked:
+            if is_text and len(column.words):
+                return _use_of_text(column, observations, options.pool, is_alone)
+            if is_numbering(column, column is everything[0] and has_headers):
+                is_unique = len(np.unique(column.numbers, equal_nan=False)) == len(column.numbers)
+                return "ID" if is_unique else "groups"
+        return "category" if is_text else "number"
+
+    return [Predictor(column, use(column)) for column in columns]
+
+
+def choose_columns(columns: Sequence[Column], wanted: Sequence[Label]) -> tuple[list[Column], bool]:
+    """Also whether they were asked for by name. A list that starts with "-ID" only leaves out."""
+    names = {column.name: column for column in columns}
+    found = signed_columns(wanted, list(names), "columns")
+    are_asked = bool(found) and found[0] in names
+    unwanted = {name[1:] for name in found if name not in names}
+    kept = (set(found) if are_asked else names.keys() - set(found)) - unwanted
+    return [column for column in columns if column.name in kept], are_asked
 
 
 def is_category(column: Column) -> bool:
-    """Text is a category, unless it strays into a column that is mostly numbers."""
+    """Text is a category, unless it strays into a column of numbers."""
     if column.kind == "category" or column.complete or not len(column.words):
         return column.kind == "category"
+    assert column.codes is not None
     numbers = column.numbers[~np.isnan(column.numbers)]
-    return len(numbers) < len(column.words) and len(np.unique(numbers)) <= MANY_LEVELS
+    words = [column.texts[code] for code in np.unique(column.codes[column.words]).tolist()]
+    if (distinct := len(np.unique(numbers))) <= MANY_LEVELS and len(numbers) < len(column.words):
+        return True
+    if distinct <= min(2 * MANY_LEVELS, len(numbers) / 2) and not (numbers % 1).any():
+        return all(map(_OPEN_ENDED.fullmatch, words))  # as in 0, 1, 2, 3+
+    # Codes such as ticket numbers, of which only some have letters.
+    is_mixed = len(words) > 2 * MANY_LEVELS and len(column.words) > len(numbers) / 10
+    return is_mixed and column.kind != "date" and not unit_of(words)
 
 
-def refuse_numbering(column: Column, numbers: Array, table: Table) -> None:
-    """Whole numbers that never repeat may be a measurement, so the header must suggest an ID."""
-    is_id = _ID_NAME.fullmatch(column.name)
-    is_index = column is table.columns[0] and table.starts_unnamed
-    if (is_id or is_index or _NUMBERING_NAME.fullmatch(column.name)) and not (numbers % 1).any():
-        distinct = len(np.unique(numbers))
-        if is_index and distinct == len(numbers) > 2 and np.ptp(numbers) < 2 * table.height:
-            _refuse_id(column, 0, "it has no header and numbers the rows")
-        if not is_index and (distinct == len(numbers) > 2 or (is_id and distinct > MANY_LEVELS)):
-            _refuse_id(column, 0, "its header marks it as an ID")
+def _has_a_unit(column: Column) -> bool:
+    """Whether it is measurements, such as 12 kg, and too varied to be meant as levels."""
+    count = len(column.texts)
+    is_varied = count > MANY_LEVELS or count > max(len(column.words) / 2, 4)
+    return is_varied and column.kind != "category" and bool(unit_of(column.texts))
 
 
-def refuse_names(column: Column, codes: Array, levels: list[Label], observations: float) -> None:
-    many = len(levels) > max(observations / 2, 4) or len(levels) >= observations > 2
-    if many or len(levels) > MANY_LEVELS:
-        matches = [_WITH_UNIT.fullmatch(label_text(level)) for level in levels]
-        units = {match[1] if match else None for match in matches}
-        if len(units) == 1 and None not in units:
+def _use_of_text(
+    column: Column, observations: Array | None, pool: int | None, is_alone: bool
+) -> Use:
+    assert column.codes is not None
+    rows = column.codes >= 0
+    seen = np.bincount(column.codes[rows], None if observations is None else observations[rows])
+    numbers = column.numbers[~rows & ~np.isnan(column.numbers)]
+    seen = np.r_[seen[seen > 0], np.unique(numbers, return_counts=True)[1]]
+    filled, levels = np.count_nonzero(rows) + len(numbers), len(seen)
+    total = max(seen.sum(), filled)
+    if pool and 0 < np.count_nonzero(seen >= pool) < levels:
+        levels = int(np.count_nonzero(seen >= pool)) + 1
+    # With counts, a level for each row is a fair model, unless it leaves nothing to the others.
+    if levels == filled and (
+        filled < len(rows) / 2 or (filled > 2 and (total == filled or not is_alone))
+    ):
+        return "ID"
+    is_sparse = levels >= SPARSE_LEVELS and total < FEW_OBSERVATIONS * levels
+    if is_sparse or levels > max(total / 2, 4):
+        return "ID" if levels > 0.9 * filled else "groups"
+    return "category"
+
+
+def numbers_of(column: Column, options: ColumnOptions) -> Array:
+    """A numeric predictor's values. What may not be numbers is refused."""
+    if column.complete and column.kind != "date":
+        return column.numbers
+    told = extended("categorical", options.categorical, column.name)
+    remedy = f" If it is a category, add {told}."
+    if len(column.words) and not column.fault:
+        words = sorted({column.text_at(row) or "" for row in column.words[:1000].tolist()})
+        if len(words) > 1 and (unit := unit_of(words)):
             row = int(column.words[0])
-            column.refuse(row, f"{column.shown(row)} is not a number. Move the unit to the header.")
-    if many:
-        cause = f"with {len(levels):,} different texts in {counted(len(codes), 'row')} it is an ID"
-        _refuse_id(column, int(column.words[0]), f"{cause} or a name")
+            problem = f'{column.shown(row)} is not a number. Move the unit "{unit}" to the header.'
+            column.refuse(row, problem + remedy)
+    if column.kind == "date" and column.codes is not None and _may_be_codes(column):
+        row = int(np.argmax(column.codes >= 0))
+        problem = f"{column.shown(row)} may be a code or a date. Write dates like 2024-01-31."
+        column.refuse(row, problem + remedy)
+    return column.as_numbers(remedy)
 
 
-def _refuse_id(column: Column, row: int, cause: str) -> None:
-    raise LogRegError(
-        f"{shorten(column.name)}, row {column.first_row + row} ({column.shown(row)}): {cause}, "
-        f'not a predictor. Leave it out of x, or set the option "columns" to '
-        f'"-{shorten(column.name)}".'
-    )
+def _may_be_codes(column: Column) -> bool:
+    """A few recurring values with no year of four digits, as in 10-20-10."""
+    dates = [text for text in column.texts[: 3 * MANY_LEVELS] if text[:1].isdigit()]
+    is_few = len(dates) <= min(2 * MANY_LEVELS, len(column.numbers) / 1.5)
+    return is_few and bool(dates) and all(map(is_short_date, dates))
 
 
-def find_references(
-    wanted: Sequence[Label] | Mapping[str, Label], levels: Mapping[str, Sequence[Label]]
-) -> dict[str, int]:
-    """Read "Region=West; Sex=Male", or just "West" where one category alone has that level."""
-    place = 'Option "reference"'
-    if isinstance(wanted, Mapping):
-        wanted = [f"{name}={label_text(level)}" for name, level in wanted.items()]
-    spelled: dict[str, set[tuple[str, int]]] = {}
-    for name, own in levels.items():
-        for index, level in enumerate(own):
-            for spelling in (label_text(level), f"{name}={label_text(level)}"):
-                spelled.setdefault(_reference_key(spelling), set()).add((name, index))
-    found: dict[str, int] = {}
-    for text in map(label_text, wanted):
-        for entry in [text] if _reference_key(text) in spelled else filter(trim, text.split(";")):
-            meanings = spelled.get(_reference_key(entry), set())
-            if len(meanings) > 1:
-                example = f"{shorten(min(meanings)[0])}={shorten(trim(entry))}"
-                raise LogRegError(f'{place}: several columns have this level. Write "{example}".')
-            if not meanings:
-                names = [name for name in levels if levels[name]]
-                column, _, level = entry.partition("=")
-                if level:
-                    find_label(level, levels[names[find_label(column, names, place)]], place)
-                raise LogRegError(
-                    f'{place}: no category has the level "{shorten(trim(entry))}". '
-                    'Write it like "Region=West".'
-                )
-            found.update(meanings)
-    return found
+def left_out_notes(predictors: Sequence[Predictor]) -> list[Note]:
+    notes = []
+    if empty := [column.name for column, use in predictors if use == "empty"]:
+        notes.append(Note("columns", f"left out as empty: {listing(empty, 3)}"))
+    if names := [column.name for column, use in predictors if use in _LEFT_OUT_AS_IDS]:
+        notes.append(Note("columns", f"left out as IDs, names or free text: {listing(names, 8)}"))
+    for name in [column.name for column, use in predictors if use == "groups"][:1]:
+        roles = f"{setting('strata', name)} or {setting('cluster', name)}"
+        notes.append(Note("advice", f"for rows that belong together, add {roles}"))
+    return notes
 
 
-def _reference_key(text: str) -> str:
-    return "=".join(map(label_key, text.split("=")))
+def refuse_without_predictors(predictors: Sequence[Predictor]) -> None:
+    if any(predictor.is_used for predictor in predictors):
+        return
+    if names := [column.name for column, use in predictors if use in _LEFT_OUT_AS_IDS]:
+        raise LogRegError(
+            f"x has no predictor but IDs, names or free text ({listing(names, 3)}). Select other "
+            f"columns, or use it anyway with {setting('columns', names[0])}."
+        )
+    raise LogRegError("x has no predictor with values. Select the columns that hold them.")

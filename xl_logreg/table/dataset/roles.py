@@ -6,19 +6,22 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from xl_logreg.errors import LogRegError, shorten
+from xl_logreg.errors import LogRegError, setting, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.dataset import Schema
 from xl_logreg.table.dataset.conditions import flagged_rows, matching_rows
-from xl_logreg.table.dataset.predictors import named_columns
-from xl_logreg.table.labels import Label, label_key, leaning
+from xl_logreg.table.dataset.totals import sums_the_rest, total_rows
+from xl_logreg.table.labels import Label, label_key
+from xl_logreg.table.limits import MOST_CLASSES
+from xl_logreg.table.names import named_columns
 from xl_logreg.table.read.cells import read_cell
-from xl_logreg.table.read.column import MISSING, Column
+from xl_logreg.table.read.column import Column
 from xl_logreg.table.read.source import Source, as_cases, as_source
 from xl_logreg.table.read.table import Table, read_tables
 
-COLUMN_ROLES = ("weights", "trials", "offset", "cluster", "strata", "rows")
-_NUMERIC_ROLES = ("weights", "trials", "offset")
+COLUMN_ROLES = ("weights", "trials", "failures", "offset", "cluster", "strata", "rows")
+_NUMERIC_ROLES = ("weights", "trials", "failures", "offset")
+_NO_ROWS = np.empty(0, int)
 
 
 class RoleOptions(Protocol):
@@ -29,6 +32,7 @@ class RoleOptions(Protocol):
     event: Label | None
     weights: object
     trials: object
+    failures: object
     offset: object
     cluster: object
     strata: object
@@ -41,6 +45,7 @@ class Roles(NamedTuple):
     by_role: dict[str, Column]
     chosen: Array | None = None  # the rows to use, if not all
     tested: Sequence[Column] = ()  # the columns by which they were chosen
+    totals: Array = _NO_ROWS  # the rows that sum up the others, which are now blank
 
     @property
     def table(self) -> Table:
@@ -54,6 +59,21 @@ class Roles(NamedTuple):
     def outcome(self) -> Column:
         return self.outcome_table.columns[0]
 
+    @property
+    def is_counted(self) -> bool:
+        """Whether y counts successes."""
+        return "trials" in self.by_role or "failures" in self.by_role
+
+    @property
+    def observations(self) -> Array | None:
+        """Roughly how many each row stands for, before any count is checked."""
+        counts = [
+            self.by_role[role].numbers for role in ("weights", "trials") if role in self.by_role
+        ]
+        if "failures" in self.by_role:
+            counts.append(self.by_role["failures"].numbers + self.outcome.numbers)
+        return np.nan_to_num(np.prod(counts, axis=0)) if counts else None
+
 
 def read_roles(x: object, y: object, options: RoleOptions, schema: Schema | None = None) -> Roles:
     """`schema` is a model's, if the rows are to be scored."""
@@ -65,8 +85,8 @@ def read_roles(x: object, y: object, options: RoleOptions, schema: Schema | None
     roles = _line_up(sources, COLUMN_ROLES, options, schema)
     if not roles.table.height:
         raise LogRegError("x and y have no rows of data. Select the cells that hold them.")
-    if options.headers is None and roles.table.top.header is not None:
-        _refuse_shifted(roles.outcome)
+    if options.headers is None and roles.table.source.rows is not None:
+        _refuse_shifted(roles, is_new=schema is None)
     return roles
 
 
@@ -77,7 +97,7 @@ def read_cases(x: object, options: RoleOptions, schema: Schema) -> Roles:
 
 def read_predictors(x: object, options: RoleOptions) -> Roles:
     """x alone, beside an outcome that is never missing."""
-    roles = _line_up({"x": as_source(x)}, [], options, None)
+    roles = _line_up({"x": as_source(x)}, COLUMN_ROLES[:-1], options, None)
     zeros = Column("", roles.table.top.start + 1, np.zeros(roles.table.height), complete=True)
     return roles._replace(tables=roles.tables | {"y": replace(roles.table, columns=[zeros])})
 
@@ -85,7 +105,7 @@ def read_predictors(x: object, options: RoleOptions) -> Roles:
 def _line_up(
     sources: dict[str, Source], wanted: Sequence[str], options: RoleOptions, schema: Schema | None
 ) -> Roles:
-    singles = {}
+    singles: dict[str, object] = {}
     for role in wanted:
         if (value := getattr(options, role)) is not None:
             source = as_source(value)
@@ -96,45 +116,117 @@ def _line_up(
     for role in list(sources)[1:]:
         sources[role] = _one_column(role, sources[role].as_column())
     codes = [*options.missing_values, *(schema.missing_values if schema else ())]
-    tables = read_tables(sources, options.headers, list(schema.levels) if schema else (), codes)
+    tables = read_tables(sources, options.headers, schema.levels if schema else (), codes)
+    roles = _with_roles(tables, singles)
+    if "y" in tables and len(totals := _totals(roles)):
+        tables = {
+            role: replace(own, columns=[c.without(totals) for c in own.columns], matrix=None)
+            for role, own in tables.items()
+        }
+        roles = _with_roles(tables, singles)._replace(totals=totals)
+    return _with_chosen_rows(roles, singles.get("rows"))
+
+
+def _with_roles(tables: dict[str, Table], singles: dict[str, object]) -> Roles:
     table = tables["x"]
     by_role = {role: own.columns[0] for role, own in tables.items() if role not in ("x", "y")}
-    if not (singles or by_role):
+    for role, value in singles.items():
+        if not (role == "rows" and _is_condition(value, table)):
+            by_role[role] = _single_column(role, value, table)
+    if not by_role:
         return Roles(tables, table.columns, by_role)
-
-    chosen, tested = None, list[Column]()
-    keys = {label_key(column.name) for column in table.columns}
-    if isinstance(text := singles.get("rows"), str) and label_key(text) not in keys:
-        chosen, tested = matching_rows(text, [*tables["y"].columns, *table.columns])
-        del singles["rows"]
-    by_role |= {role: _single_column(role, value, table) for role, value in singles.items()}
-    if "rows" in by_role:
-        chosen = flagged_rows(by_role["rows"])
     columns = [c for c in table.columns if not any(map(c.repeats, by_role.values()))]
-    return Roles(tables, columns, by_role, chosen, tested)
+    return Roles(tables, columns, by_role)
 
 
-def _refuse_shifted(outcome: Column) -> None:
-    """If y starts a row too low, its first label passes for a header. "Admitted" may be both."""
-    key = label_key(outcome.name)
-    if outcome.codes is None or key not in map(label_key, outcome.texts[:100]):
+def _is_condition(value: object, table: Table) -> bool:
+    keys = (label_key(column.name) for column in table.columns)
+    return isinstance(value, str) and label_key(value) not in keys
+
+
+def _with_chosen_rows(roles: Roles, condition: object) -> Roles:
+    if "rows" in roles.by_role:
+        return roles._replace(chosen=flagged_rows(roles.by_role["rows"]))
+    if not isinstance(condition, str):
+        return roles
+    chosen, tested = matching_rows(condition, [roles.outcome, *roles.table.columns])
+    return roles._replace(chosen=chosen, tested=tested)
+
+
+def _totals(roles: Roles) -> Array:
+    outcome, given = roles.outcome, roles.by_role
+    counts = [given[role].numbers for role in ("weights", "trials", "failures") if role in given]
+    if roles.is_counted and not (outcome.numbers % 1 > 0).any():
+        counts = [*(own for own in counts if np.ptp(own) != 0), outcome.numbers]
+    totals = total_rows([*roles.table.columns, outcome], counts)
+    is_used = all(not np.isnan(c.numbers[-1:]).all() or len(c.words) for c in roles.columns)
+    if not len(totals) and sums_the_rest(counts) and is_used:
+        outcome.refuse(
+            roles.table.height - 1,
+            "the counts are the sums of those above. Delete the row if it is their total, or "
+            "else move it up.",
+        )
+    return totals
+
+
+def _refuse_shifted(roles: Roles, is_new: bool) -> None:
+    """If y starts a row too low, its first value stands beside x's header."""
+    outcome = roles.outcome
+    if _end_together(roles):
         return
-    ends_early = np.flatnonzero(outcome.codes == MISSING).tolist() == [len(outcome.codes) - 1]
-    if key == "yes" or leaning(outcome.name) < 0 or (ends_early and key != "y"):
+    remedy = "Start both on the same row, or add {} if {}."
+    if roles.table.top.header is not None and outcome.has_header:
+        name, key = outcome.name, label_key(outcome.name)
+        labels = outcome.texts[: 2 * MOST_CLASSES]
+        if name in labels or (key != "y" and key in map(label_key, labels)):
+            raise LogRegError(
+                f'y starts with "{shorten(name)}", which is one of its labels, beside x\'s header. '
+                + remedy.format(setting("headers", True), "that is its name")
+            )
+    elif is_new and roles.table.top.header is None and _starts_with_names(roles):
         raise LogRegError(
-            f'y starts with "{shorten(outcome.name)}", which is one of its labels, beside '
-            'x\'s header. Start both on the same row, or set "headers" to TRUE.'
+            f"x starts with {roles.table.columns[0].shown(0)}, which may be a name, beside one of "
+            "y's values. " + remedy.format(setting("headers", False), "it is a level")
         )
 
 
+def _end_together(roles: Roles) -> bool:
+    """Whether the ranges run on below the data, which end on one row in x and in y."""
+    table, last = roles.table, np.array([roles.table.height - 1])
+    has_room = table.top.start + table.height < table.source.height
+    return has_room and not (table.blank_rows(last) | roles.outcome_table.blank_rows(last)).any()
+
+
+def _starts_with_names(roles: Roles) -> bool:
+    """Whether x is categories alone, and none of their first cells comes again."""
+    columns, outcome = roles.table.columns, roles.outcome
+    ends_early = np.isnan(outcome.numbers[-1]) and outcome.text_at(-1) is None
+    return (len(columns) > 1 or (ends_early and bool(columns))) and all(
+        column.codes is not None
+        and 0 in column.words[:1]
+        and len(column.words) > len(column.codes) / 2
+        and len(column.texts) <= len(column.codes) / 2
+        and np.count_nonzero(column.codes == column.codes[0]) == 1
+        for column in columns
+    )
+
+
 def _single_column(role: str, value: object, table: Table) -> Column:
-    is_number = isinstance(value, float) or (isinstance(value, str) and value.isdecimal())
-    if is_number and role in _NUMERIC_ROLES:
-        return Column(role, table.top.start + 1, np.full(table.height, value, float))
+    """Digits as text are a position, and a number is a constant. For trials, both are a number."""
     by_name = {column.name: column for column in table.columns}
+    if role == "trials" and isinstance(value, str) and value.isdecimal() and value not in by_name:
+        value = float(value)
+    if isinstance(value, float) and role in _NUMERIC_ROLES:
+        if role != "trials" and value in range(1, len(by_name) + 1) and table.height > 1:
+            told = setting(role, table.columns[int(value) - 1].name)
+            raise LogRegError(
+                f'Option "{role}": {value:g} may be a position or a constant. For that column, '
+                f"write {told}."
+            )
+        return Column(role, table.top.start + 1, np.full(table.height, value))
     names = named_columns([value], list(by_name) or [""], role) if isinstance(value, str) else []
-    if len(names) != 1:
-        forms = ", its name, or a number" if role in _NUMERIC_ROLES else " or its name, such as x1"
+    if len(names) != 1 or names[0] not in by_name:
+        forms = ", its name, or a number" if role == "trials" else " or its name, such as x1"
         raise LogRegError(f'Option "{role}" must be a column{forms}.')
     return by_name[names[0]]
 

@@ -1,55 +1,53 @@
 """Decides which rows count, and for how much."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from xl_logreg.errors import LogRegError, counted, listing, setting, shorten
 from xl_logreg.notes import Note
 from xl_logreg.table import Array
 from xl_logreg.table.dataset import Dataset
+from xl_logreg.table.dataset.counts import counted_outcome, counts_of
 from xl_logreg.table.dataset.roles import Roles
+from xl_logreg.table.labels import Label
+from xl_logreg.table.names import extended
 from xl_logreg.table.read.column import MISSING, Column
 
 EXTRAS = ("offset", "cluster", "strata")
-HEAVIEST = 1e15  # counts stay exact in a double
 
 # Columns by name, each with the rows where it is missing.
 Gaps = list[tuple[str, Array]]
 
 
-def complete_rows(roles: Roles, codes: Array | None, gaps: Gaps) -> Dataset:
+def complete_rows(
+    roles: Roles, codes: Array | None, gaps: Gaps, columns: Sequence[Label] | None = None
+) -> Dataset:
     """A dataset that has no predictors yet.
 
-    `codes` are the rows' classes, or None with trials. `gaps` mark missing predictors.
+    `codes` are the rows' classes, or None where y counts successes. `gaps` mark missing
+    predictors. `columns` is that option, where a fit could still leave a predictor out.
     """
-    table, outcome = roles.table, roles.outcome
-    weighting, trials = roles.by_role.get("weights"), roles.by_role.get("trials")
-    weights = None if weighting is None else _counts(weighting, "a weight", whole=False)
-    fillable = [gap for _, gap in gaps]
-    extras = {role: _extra(role, roles.by_role[role]) for role in EXTRAS if role in roles.by_role}
-    for role, own in extras.items():
-        gaps = [*gaps, (roles.by_role[role].name, np.isnan(own) if role == "offset" else own < 0)]
-    for column in (weighting, trials, outcome if codes is None else None):
-        if column is not None:
-            gaps = [*gaps, (column.name, np.isnan(column.as_numbers()))]
-    if codes is not None and not outcome.complete:
-        gaps = [*gaps, (outcome.name, codes == MISSING)]
-    if codes is not None and not gaps and roles.chosen is None:
-        return Dataset(table, outcome, codes, None, None, table.height, 0, [])
+    table, outcome, given = roles.table, roles.outcome, roles.by_role
+    if codes is not None and outcome.complete and not (gaps or given) and roles.chosen is None:
+        return Dataset(table, outcome, codes, None, None, table.height, 0, [*table.notes])
 
-    chosen = np.ones(table.height, bool) if roles.chosen is None else roles.chosen
-    if not chosen.any():
-        raise LogRegError('No row meets the option "rows". Loosen it, or check its column.')
-    incomplete = np.logical_or.reduce([np.zeros(table.height, bool), *(gap for _, gap in gaps)])
-    (left_out,) = (chosen & incomplete).nonzero()
-    (rows,) = (chosen & ~incomplete).nonzero()
-    left_out = left_out[~table.blank_rows(left_out) | ~roles.outcome_table.blank_rows(left_out)]
-    used, causes = len(rows), _causes(gaps, left_out, outcome.first_row)
-    if trials is not None:
-        amounts = np.concatenate([_failures(outcome, trials)[rows], outcome.numbers[rows]])
+    weights = counts_of(given["weights"], "a weight", whole=False) if "weights" in given else None
+    extras = {role: _extra(role, given[role]) for role in EXTRAS if role in given}
+    every_gap = gaps + _gaps_in_roles(roles, codes, extras)
+    rows, left_out = _split(roles, every_gap)
+    used, trials = len(rows), None
+    causes = _causes(every_gap, left_out, outcome.first_row)
+    advice = _advice(gaps, left_out, used, columns)
+    notes = [*table.notes, *_row_notes(roles, used, len(left_out), causes), *advice]
+    if codes is None:
+        counts = counted_outcome(outcome, given.get("trials"), given.get("failures"))
+        amounts = np.concatenate([counts.failures[rows], counts.successes[rows]])
         y, rows = np.repeat([0, 1], used), np.tile(rows, 2)
         weights = amounts if weights is None else amounts * weights[rows]
+        trials = np.round(counts.successes + counts.failures)
+        notes += counts.notes
     else:
-        assert codes is not None
         y, weights = codes[rows], None if weights is None else weights[rows]
     if weights is not None:
         order = np.flatnonzero(weights)
@@ -57,14 +55,8 @@ def complete_rows(roles: Roles, codes: Array | None, gaps: Gaps) -> Dataset:
         y, rows, weights = y[order], rows[order], weights[order]
     if not len(rows):
         cause = causes or "none has data and a weight above 0"
-        raise LogRegError(f"No row can be used: {cause}. Fill in or leave out that column.")
-    notes = []
-    if roles.chosen is not None:
-        notes.append(Note("rows", f'{counted(used + len(left_out), "row")} chosen by "rows"'))
-    if causes:
-        notes.append(Note("rows", f"{used:,} of {used + len(left_out):,} rows used; {causes}"))
-    if any(gap[left_out].any() for gap in fillable):
-        notes.append(Note("advice", f"{setting('missing', 'fill')} in the fit keeps such rows"))
+        remedy = f"Fill them in; {advice[0]}." if advice else "Fill in or leave out that column."
+        raise LogRegError(f"No row can be used: {cause}. {remedy}")
     return Dataset(
         table,
         outcome,
@@ -74,41 +66,74 @@ def complete_rows(roles: Roles, codes: Array | None, gaps: Gaps) -> Dataset:
         used,
         len(left_out),
         notes,
-        None if trials is None else trials.numbers,
+        trials,
         {role: own[rows] for role, own in extras.items()},
-        {role: column.name for role, column in roles.by_role.items()},
+        {role: column.name for role, column in given.items()},
     )
 
 
 def _extra(role: str, column: Column) -> Array:
-    return column.as_numbers() if role == "offset" else column.as_labels()[0]
+    return column.as_numbers() if role == "offset" else column.as_levels()[0]
 
 
-def _failures(outcome: Column, trials: Column) -> Array:
-    successes = _counts(outcome, "a count of successes", whole=True)
-    failures = _counts(trials, "a count of trials", whole=True) - successes
-    for row in np.flatnonzero(failures < 0)[:1]:
-        problem = f"{successes[row]:g} successes is more than the {trials.shown(row)} trials"
-        outcome.refuse(row, f"{problem}. Correct one of them.")
-    return np.asarray(failures)
+def _gaps_in_roles(roles: Roles, codes: Array | None, extras: dict[str, Array]) -> Gaps:
+    given, outcome = roles.by_role, roles.outcome
+    gaps = [(given[r].name, np.isnan(v) if r == "offset" else v < 0) for r, v in extras.items()]
+    for role in ("weights", "trials", "failures"):
+        if role in given:
+            gaps.append((given[role].name, np.isnan(given[role].as_numbers())))
+    return [
+        *gaps,
+        (outcome.name, np.isnan(outcome.as_numbers()) if codes is None else codes == MISSING),
+    ]
 
 
-def _counts(column: Column, meaning: str, whole: bool) -> Array:
-    numbers = column.as_numbers()
-    wrong = (numbers < 0) | (numbers > HEAVIEST) | ((numbers % 1 > 0) & whole)
-    for row in np.flatnonzero(wrong)[:1]:
-        form = "a whole number" if whole else "a number"
-        column.refuse(row, f"{column.shown(row)} is not {meaning}. Use {form} from 0 to 1e15.")
-    return numbers
+def _split(roles: Roles, gaps: Gaps) -> tuple[Array, Array]:
+    """The complete rows and the incomplete ones. Blank rows and totals are neither."""
+    chosen = np.ones(roles.table.height, bool) if roles.chosen is None else roles.chosen.copy()
+    chosen[roles.totals] = False
+    if not chosen.any():
+        raise LogRegError('No row meets the option "rows". Loosen it, or check its column.')
+    incomplete = np.logical_or.reduce([gap for _, gap in gaps])
+    left_out = np.flatnonzero(chosen & incomplete)
+    is_blank = roles.table.blank_rows(left_out) & roles.outcome_table.blank_rows(left_out)
+    return np.flatnonzero(chosen & ~incomplete), left_out[~is_blank]
+
+
+def _row_notes(roles: Roles, used: int, left_out: int, causes: str) -> list[Note]:
+    texts = []
+    if len(roles.totals):
+        texts.append(f"left out as totals: {_rows(roles.totals + roles.outcome.first_row)}")
+    if roles.chosen is not None:
+        height = int(np.sum(~roles.table.blank_rows(np.arange(roles.table.height))))
+        texts.append(f"{used + left_out:,} of {counted(height, 'row')} chosen")
+    if causes:
+        texts.append(f"{used:,} of {used + left_out:,} rows used; {causes}")
+    return [Note("rows", text) for text in texts]
+
+
+def _rows(numbers: Array) -> str:
+    return f"row{'s' * (len(numbers) > 1)} {listing(numbers.tolist(), 3)}"
 
 
 def _causes(gaps: Gaps, left_out: Array, first_row: int) -> str:
     rows = {name: left_out[gap[left_out]] + first_row for name, gap in gaps}
     worst = sorted((name for name in rows if len(rows[name])), key=lambda name: -len(rows[name]))
-    causes = [
-        f"{shorten(name, 24)} is missing in row{'s' * (len(rows[name]) > 1)} "
-        + listing(rows[name].tolist(), 3)
-        for name in worst[:2]
-    ]
+    causes = [f"{shorten(name, 24)} is missing in {_rows(rows[name])}" for name in worst[:2]]
     more = [f"gaps in {counted(len(worst) - 2, 'more column')}"] if len(worst) > 2 else []
     return "; ".join(causes + more)
+
+
+def _advice(gaps: Gaps, left_out: Array, used: int, columns: Sequence[Label] | None) -> list[Note]:
+    lost = {name: np.count_nonzero(gap[left_out]) for name, gap in gaps}
+    if not any(lost.values()):
+        return []
+    fill, worst = setting("missing", "fill"), max(lost, key=lost.__getitem__)
+    if columns is None or 2 * lost[worst] <= used + len(left_out):
+        return [Note("advice", f"{fill} in the fit keeps such rows")]
+    without = extended("columns", columns, f"-{worst}")
+    return [
+        Note(
+            "caution", f"{shorten(worst, 24)} is blank in most rows: {fill} or {without} keeps them"
+        )
+    ]

@@ -93,7 +93,9 @@ def _products(cases: Cases, spec: Spec, curves: Mapping[str, Sequence[Spline]]) 
     terms: list[Term] = []
     for names in higher:
         choices = [factors(name, len(list(repeats))) for name, repeats in groupby(names)]
-        check_size(len(terms) + prod(map(len, choices)), cases.height)
+        added = prod(map(len, choices))
+        cause = f"{shorten('*'.join(names), 60)} alone has {added:,}. Drop that product."
+        check_size(len(terms) + added, cases.height, cause if added > len(terms) else "")
         terms += product(*choices)
     return terms
 

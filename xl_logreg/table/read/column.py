@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NoReturn
 
@@ -13,6 +13,7 @@ from xl_logreg.errors import LogRegError, listing, setting, shorten
 from xl_logreg.notes import Note
 from xl_logreg.table import Array
 from xl_logreg.table.labels import Label, label_key, label_text, sort_key, tidy
+from xl_logreg.table.names import extended
 from xl_logreg.table.read.missing import GAPS, MISSING_CODES
 from xl_logreg.table.read.spelling import read_texts
 
@@ -34,6 +35,7 @@ class Column:
     order: Sequence[Label] = ()  # of a pandas category's levels
     # Where a file's numerals went straight to numbers, this reads them again with their text.
     with_texts: Callable[[], "Column"] | None = None
+    missing_values: Sequence[Label] = ()  # those given, which a remedy must keep
     has_header: bool = False
     position: int = 0  # in its range, from 1
 
@@ -86,15 +88,18 @@ class Column:
     def as_numbers(self, other_remedy: str = "") -> Array:
         if self.complete:
             return self.numbers
-        if problem := self.fault or self.doubt:
-            self.refuse(*problem)
+        if self.fault:
+            self.refuse(*self.fault)
+        if self.doubt:
+            self.refuse(self.doubt[0], self.doubt[1] + other_remedy)
         if len(self.words):
             row = self.words[0]
             text = self.text_at(row) or ""
             if self.first_row + row == 1:
                 told = setting("headers", True)
                 other_remedy = f" If it is a header, include the outcome's too, or add {told}."
-            gap = f", or add {setting('missing_values', text)} if it means missing"
+            code = extended("missing_values", self.missing_values, text)
+            gap = f", or add {code} if it means missing"
             self.refuse(
                 row,
                 f"{self.shown(row)} is not a {'date' if self.kind == 'date' else 'number'}. "
@@ -119,8 +124,8 @@ class Column:
 
         Spellings stay apart, too, if they would leave a single level, as AA, Aa and aa would.
         """
-        own = self.spelled
-        if self.fault or not own.has_codes():
+        own = self.as_category()
+        if self.fault or not len(own.words):
             return self.as_labels()
         codes, spellings = own._spellings()
         is_constant = len(own._by_key(codes, spellings)) == 1
@@ -131,18 +136,42 @@ class Column:
         """The column with all its texts."""
         return self if self.with_texts is None else self.with_texts()
 
-    def has_codes(self) -> bool:
-        """Whether its texts say more than the numbers that they spell."""
+    def as_category(self) -> "Column":
+        """With its codes no longer numbers, so that they are written out as the text they are."""
         own = self.spelled
-        if len(own.words) or own.doubt:
-            return True
-        read = np.flatnonzero(~np.isnan(own.text_numbers))
-        numerals = {own.texts[index] for index in read.tolist()}
-        if own.kind == "boolean":
-            return False
-        return len(numerals) > len(set(own.text_numbers[read].tolist())) or not all(
-            _is_plain_numeral(text) for text in numerals
+        if self.fault or len(self.words) or own.codes is None or not own._has_codes():
+            return self
+        is_gap = np.array([text.casefold() in GAPS for text in own.texts] + [True])[own.codes]
+        return replace(
+            self,
+            numbers=np.where(own.codes >= 0, np.nan, own.numbers),
+            kind="category",
+            complete=False,
+            codes=np.where(is_gap, MISSING, own.codes),
+            texts=own.texts,
+            text_numbers=np.full(len(own.texts), np.nan),
+            doubt=None,
+            with_texts=None,
         )
+
+    def without(self, rows: Array) -> "Column":
+        """With these rows blank."""
+        is_kept = ~np.isin(np.arange(len(self.numbers)), rows)
+        return replace(
+            self,
+            numbers=np.where(is_kept, self.numbers, np.nan),
+            complete=False,
+            codes=None if self.codes is None else np.where(is_kept, self.codes, MISSING),
+            with_texts=None if self.with_texts is None else lambda: self.spelled.without(rows),
+        )
+
+    def _has_codes(self) -> bool:
+        """Whether its texts say more than the numbers that they spell."""
+        read = np.flatnonzero(~np.isnan(self.text_numbers))
+        numerals = {self.texts[index] for index in read.tolist()}
+        are_merged = len(numerals) > len(set(self.text_numbers[read].tolist()))
+        is_plain = not (self.doubt or are_merged) and all(map(_is_plain_numeral, numerals))
+        return self.kind != "boolean" and not is_plain
 
     def match(self, labels: Sequence[Label]) -> Array:
         """Each cell's place among a model's labels, or MISSING, or UNKNOWN."""
@@ -189,7 +218,14 @@ class Column:
             labels.sort(key=lambda label: declared.get(key(label), len(declared)))
         place = {key(label): index for index, label in enumerate(labels)}
         lookup = np.array([*(place.get(key(spelling), MISSING) for spelling in spellings), MISSING])
-        return lookup[codes], [tidy(label) if isinstance(label, str) else label for label in labels]
+        return lookup[codes], list(map(self._shown_label, labels))
+
+    def _shown_label(self, label: Label) -> Label:
+        """The 2 among 0, 1, 2, 3+ is the number, whether it was stored as one or as text."""
+        if not isinstance(label, str):
+            return label
+        is_whole = label.isascii() and label.isdecimal() and _is_plain_numeral(label)
+        return float(label) if is_whole and self.kind != "category" else tidy(label)
 
     def _spellings(self, gaps: frozenset[str] | None = None) -> tuple[Array, list[Label]]:
         """The texts, then the real numbers. Among numerals alone, NA is missing too."""

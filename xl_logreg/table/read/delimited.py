@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from inspect import GEN_CLOSED, getgeneratorstate
 from itertools import islice
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import chardet
 import numpy as np
@@ -103,7 +103,7 @@ def _header_row(grid: Grid) -> int:
     return likeliest_header(profile_of([grid])).position
 
 
-def _reader(lines: Iterable[str], separator: str) -> "csv.Reader":
+def _reader(lines: Iterable[str], separator: str) -> Any:
     if separator == " ":
         lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)

@@ -76,7 +76,7 @@ class Grid(Sequence[Sequence[Any]]):
     def filled(self, place: int) -> Array:
         """Which cells of a column are not blank."""
         above = np.array([not is_blank(row[place]) for row in self.head], bool)
-        return np.r_[above, _filled(self.body[place])]
+        return np.concatenate([above, _filled(self.body[place])])
 
     def holds(self, place: int, text: str) -> bool:
         return any(row[place] == text for row in self.head) or text in self.body[place]
@@ -92,7 +92,7 @@ class Grid(Sequence[Sequence[Any]]):
                 found[~found] = _filled(column[~found])
             else:
                 found = _filled(column)
-        return np.r_[above, found]
+        return np.concatenate([above, found])
 
 
 def _filled(cells: Array) -> Array:

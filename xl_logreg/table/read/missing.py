@@ -21,6 +21,7 @@ class Declared(NamedTuple):
 
     texts: frozenset[str] = frozenset()  # one in lower case stands for any case
     numbers: tuple[float, ...] = ()
+    given: Sequence[Label] = ()
 
     def holds(self, text: str) -> bool:
         return text in self.texts or text.casefold() in self.texts
@@ -38,4 +39,4 @@ def declared(missing_values: Sequence[Label], exactly: Sequence[str] = ()) -> De
             spelled = read_texts([text], None)
             if not (spelled.doubt or np.isnan(spelled.numbers[0])) and any(map(str.isdigit, text)):
                 numbers.append(float(spelled.numbers[0]))
-    return Declared(frozenset(texts), tuple(numbers))
+    return Declared(frozenset(texts), tuple(numbers), missing_values)

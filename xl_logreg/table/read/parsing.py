@@ -163,6 +163,7 @@ def _from_distinct(
         column.fault, column.complete = fault, False
     if spelled:
         text_codes[np.isin(values, missing.numbers)] = MISSING  # as 999.0 for 999
+        column.missing_values = missing.given
         column.codes, column.texts, column.text_numbers = text_codes[codes], texts, spelled.numbers
         if spelled.doubt:
             row = int(np.argmax(column.codes == spelled.doubt[0]))

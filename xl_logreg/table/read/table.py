@@ -39,11 +39,6 @@ class Table:
     matrix: Array | None  # the columns side by side, if they hold finite numbers only
     notes: list[Note] = field(default_factory=list)  # on what was passed over
 
-    @property
-    def starts_unnamed(self) -> bool:
-        """Whether the header row leaves the first column blank, as over an exported index."""
-        return self.named and not self.columns[0].has_header
-
     def blank_rows(self, candidates: Array) -> Array:
         """Which of these data rows are empty, as opposed to holding a missing value."""
         rows, start = self.source.rows, self.top.start
@@ -147,7 +142,8 @@ def _read(source: Source, top: Top, end: int, context: Context, predictors: Pred
         if named and isinstance(cell := read_cell(heading), ErrorCell):
             column.fault = (top.header or 0) - top.start, f"the header is {cell.name}. Type a name."
             column.complete = False
-    if matrix is None and context.role == "x" and (named or source.width != len(predictors)):
+    # Among new rows, a blank column without a header may be a predictor that is missing.
+    if matrix is None and context.role == "x" and (named or not predictors):
         columns = [column for column in columns if column.has_header or not column.is_empty()]
     if cells.names:
         names = [cells.names[column.position - 1] for column in columns]
@@ -169,7 +165,7 @@ def _header_notes(top: Top) -> list[Note]:
 
 def _labelled(frame: pd.DataFrame, predictors: Predictors) -> tuple[pd.DataFrame, list[object]]:
     """The labels 0, 1, 2 are pandas' own and name nothing, unless a model has them as names."""
-    labels = frame.columns.tolist()
+    labels: list[Any] = frame.columns.tolist()
     is_numbered = frame.columns.dtype.kind == "i" and sorted(labels) == list(range(len(labels)))
     if is_numbered and predictors and not set(predictors) <= set(map(str, labels)):
         return frame.sort_index(axis=1), [None] * len(labels)

@@ -1,0 +1,46 @@
+"""Weights, and an outcome that counts successes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_logreg.errors import LogRegError, shorten
+from xl_logreg.notes import Note
+from xl_logreg.table import Array
+from xl_logreg.table.read.column import Column
+
+HEAVIEST = 1e15  # counts stay exact in a double
+
+
+class Counted(NamedTuple):
+    successes: Array
+    failures: Array
+    notes: list[Note]
+
+
+def counted_outcome(outcome: Column, trials: Column | None, failures: Column | None) -> Counted:
+    if failures is not None:
+        if trials is not None:
+            raise LogRegError('Options "trials" and "failures" say the same thing. Drop one.')
+        successes = counts_of(outcome, "a count of successes")
+        return Counted(successes, counts_of(failures, "a count of failures"), [])
+    assert trials is not None
+    given, totals, notes = outcome.as_numbers(), counts_of(trials, "a count of trials"), []
+    if (given % 1 > 0).any() and not ((given < 0) | (given > 1)).any():
+        successes = np.round(given * totals, 9)  # or 0.7 of 10 would leave a speck of a failure
+        notes = [Note("spelling", f"{shorten(outcome.name)} is read as a share of the trials")]
+    else:
+        successes = counts_of(outcome, "a count of successes")
+    for row in np.flatnonzero(successes > totals)[:1]:
+        problem = f"{successes[row]:g} successes is more than the {trials.shown(row)} trials"
+        outcome.refuse(row, f"{problem}. Correct one of them.")
+    return Counted(successes, totals - successes, notes)
+
+
+def counts_of(column: Column, meaning: str, whole: bool = True) -> Array:
+    numbers = column.as_numbers()
+    wrong = (numbers < 0) | (numbers > HEAVIEST) | ((numbers % 1 > 0) & whole)
+    for row in np.flatnonzero(wrong)[:1]:
+        form = "a whole number" if whole else "a number"
+        column.refuse(row, f"{column.shown(row)} is not {meaning}. Use {form} from 0 to 1e15.")
+    return numbers

@@ -1,0 +1,48 @@
+"""What a header or a spelling says of a column: that it numbers the rows, or has a unit."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from xl_logreg.table.read.column import Column
+from xl_logreg.table.read.missing import GAPS
+
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?u?u?id|id[ _.-].*|(customer|client|user|patient|passenger)id)|.*[a-z]I[Dd]"
+)
+# These mark an ID only if no value repeats.
+_NUMBERING_NAME = re.compile(
+    r"(customer|client|user|patient|subject|participant|respondent|student|employee|member|account"
+    r"|order|row|record|obs|observation|case|sample|serial|s[lr]?(?=.?.?no)|mrn|index|key"
+    r"|unnamed: 0|)[ _.]{0,2}(number|num|nbr|no\.?|nr\.?|#)?|row[ _.]?names",
+    re.IGNORECASE,
+)
+_WITH_UNIT = re.compile(r"[-+]?(?!0\d)\d[\d.,]{0,30} ?([^\d\s]{1,8})")
+_MASK = re.compile(r"[xX*#]{2,}")  # as in the postcode 860xx
+_FEW_GROUPS = 10
+
+
+def is_numbering(column: Column, is_first: bool) -> bool:
+    """Whole numbers that never repeat may be a measurement, so the header must suggest an ID.
+
+    Exported row numbers have no header, but `is_first`, before columns that have.
+    """
+    is_id = column.has_header and bool(_ID_NAME.fullmatch(column.name))
+    if not (is_id or (_NUMBERING_NAME.fullmatch(column.name) if column.has_header else is_first)):
+        return False
+    numbers = column.numbers[~np.isnan(column.numbers)]
+    distinct = len(np.unique(numbers))
+    is_whole = column.kind == "number" and not (numbers % 1).any()
+    return is_whole and (distinct == len(numbers) > 2 or (is_id and distinct > _FEW_GROUPS))
+
+
+def unit_of(texts: Sequence[str]) -> str | None:
+    """What follows the number in every one of the texts, if that is the same in all."""
+    units = set()
+    for text in texts:
+        if text.casefold() not in GAPS:
+            if not (match := _WITH_UNIT.fullmatch(text)):
+                return None
+            units.add(match[1])
+    return units.pop() if len(units) == 1 and not _MASK.fullmatch(min(units)) else None

@@ -1,0 +1,79 @@
+"""Finds the rows that sum up the others, which would otherwise be fitted as data."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from xl_logreg.table import Array
+from xl_logreg.table.read.column import Column
+
+_TOTAL = re.compile(
+    r"((grand|sub)[ -]?)?totale?s?\b.{0,30}|.{1,30} total|(sum|summe|gesamt|all|overall|both):?",
+    re.IGNORECASE,
+)
+_SUMMARY = re.compile(
+    r"(mean|average|avg|median|sd|std\.? ?dev|min|max|count|n)[.:]?", re.IGNORECASE
+)
+_MOST_SUMMARIES = 8
+
+
+def total_rows(columns: Sequence[Column], counts: Sequence[Array]) -> Array:
+    """A label such as Total may be a level, so the figures must bear it out.
+
+    `counts` are the columns of weights, trials, successes or failures.
+    """
+    found = [np.empty(0, int)]
+    for column in columns:
+        if column.codes is not None:
+            found += [_margins(column, counts), _last_summaries(column, [] if counts else columns)]
+    return np.unique(np.concatenate(found)) if len(found) > 1 else found[0]
+
+
+def _margins(column: Column, counts: Sequence[Array]) -> Array:
+    """Rows anywhere whose counts repeat the others': once, or twice with subtotals."""
+    if not counts or column.codes is None:
+        return np.empty(0, int)
+    labels = [code for code, text in enumerate(column.texts) if _TOTAL.fullmatch(text)]
+    is_total = np.isin(column.codes, labels)
+    others = len(column.texts) - len(labels) + len(np.unique(column.numbers[column.codes < 0]))
+    sums = np.array([[np.nansum(own[is_total]), np.nansum(own[~is_total])] for own in counts])
+    repeats = others > 1 and any(np.allclose(sums[:, 0], k * sums[:, 1]) for k in (1, 2))
+    return np.flatnonzero(is_total & repeats)
+
+
+def _last_summaries(column: Column, columns: Sequence[Column]) -> Array:
+    """The last rows, if labelled Total, Mean and the like, where a number belongs or is one."""
+    height = start = len(column.numbers)
+    while start > max(height - _MOST_SUMMARIES, 2) and _is_summary(column, start - 1):
+        start -= 1
+    rows = np.array([row for row in range(start, height) if column.text_at(row)], int)
+    if not len(rows):
+        return rows
+    is_stray = not (column.words < start).any()
+    is_borne_out = any(_sums_up(own.numbers[rows], own.numbers[:start]) for own in columns)
+    return rows if is_stray or is_borne_out else rows[:0]
+
+
+def _sums_up(figures: Array, above: Array) -> bool:
+    """Whether one of them is the sum or the mean, and not also an ordinary value."""
+    above, figures = above[~np.isnan(above)], figures[~np.isin(figures, above)]
+    return (
+        len(above) > 1
+        and np.isclose(figures[:, None], [above.sum(), above.mean()], 1e-3).any().item()
+    )
+
+
+def _is_summary(column: Column, row: int) -> bool:
+    text = column.text_at(row)
+    if text is None or column.codes is None:
+        return bool(np.isnan(column.numbers[row]))  # a blank row may stand between
+    is_label = _TOTAL.fullmatch(text) or _SUMMARY.fullmatch(text)
+    return bool(is_label) and np.count_nonzero(column.codes == column.codes[row]) == 1
+
+
+def sums_the_rest(counts: Sequence[Array]) -> bool:
+    """Whether the last row has the sums of at least three others, in two columns of counts."""
+    return len(counts) > 1 and all(
+        len(own) > 3 and 0 < own[-1] == np.nansum(own[:-1]) for own in counts
+    )
