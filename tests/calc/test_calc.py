@@ -6,51 +6,20 @@ import signal
 import subprocess
 import sys
 import time
-import zipfile
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import xl_logreg as lr
-from tests.support.cells import BASE, X, Y, close, coefficients, grid, require
-from tests.support.office import Office, command, office_is_installed, private_environment
+from tests.support.cells import BASE, X, Y, close, coefficients, grid
+from tests.support.office import FORMAT_1, Office, command, private_environment
 from xl_logreg import udfs
 from xl_logreg.resources import SAMPLES
 from xl_logreg.sheet.catalogue import FUNCTIONS
 
 pytestmark = pytest.mark.xdist_group("calc")
 VALUE_ERROR, NOT_AVAILABLE = ("#VALUE!",), ("#N/A",)
-FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "workbook_v1.xlsx"
-
-
-@pytest.fixture(scope="module")
-def environment(tmp_path_factory):
-    require(office_is_installed(), "LibreOffice Calc and its Python bridge")
-    environment = private_environment(tmp_path_factory.mktemp("office"))
-    installed = command(environment, "install", "calc")
-    if "Before 25.2" in installed.stderr:
-        require(False, "LibreOffice 25.2")
-    assert installed.returncode == 0, installed.stderr
-    return environment
-
-
-@pytest.fixture(scope="module")
-def running(environment):
-    yield (office := Office(environment))
-    office.kill()
-
-
-@pytest.fixture
-def office(running):
-    yield running
-    running.close_all()
-
-
-@pytest.fixture
-def workbook(office, sample_workbook):
-    office.open(sample_workbook.as_uri())
-    return office
 
 
 @pytest.fixture
@@ -61,55 +30,6 @@ def table(office):
     office.write("A1", [list(data), *data.to_numpy().tolist()])
     office.enter_array("E1", "=LOGREG_FIT(A1:B101, C1:C101)", 4, 3)
     return office
-
-
-def assert_shows_the_fit_of(office, data):
-    x, y = data.iloc[:, :2], data.iloc[:, 2]
-    model = lr.fit(x, y)
-    assert coefficients(office.read("A22:C25")) == close(model.coefficients, 1e-10)
-    assert office.read("B5:B6") == close(
-        [[lr.cost(model, x, y)], [lr.accuracy(model, x, y)]], 1e-10
-    )
-    assert office.read(f"J{len(data) + 1}") == close([lr.prob(model, x)[-1:]], 1e-10)
-
-
-def test_editing_and_adding_data_recalculates(workbook):
-    data = pd.read_csv(SAMPLES / "admissions.csv")
-    assert_shows_the_fit_of(workbook, data)
-    workbook.write("F2", [[30.0, 30.0]])
-    data.iloc[0, :2] = 30.0
-    assert_shows_the_fit_of(workbook, data)
-    workbook.write("F102", [[99.0, 99.0, "No"]])
-    data.loc[100] = [99.0, 99.0, "No"]
-    assert_shows_the_fit_of(workbook, data)
-    workbook.write("B11", [[0.99]])
-    assert workbook.read("B19") == [["No"]]
-
-
-def test_the_model_block_grows_and_shrinks(workbook):
-    workbook.activate("Curved")
-    data = pd.read_csv(SAMPLES / "ring.csv")
-    x, y = data.iloc[:, :2], data.iloc[:, 2]
-    for degree in (3.0, 1.0):
-        workbook.write("B13", [[degree]])
-        workbook.settle()
-        assert workbook.read("B5") == close(
-            [[lr.cost(lr.fit(x, y, 0.1, degree=degree), x, y, 0.1)]]
-        )
-
-
-def test_a_model_that_had_no_room_grows_once_it_has(workbook):
-    workbook.write("A27", [["in the way"]])
-    workbook.write("A13", [["degree", 2.0]])
-    assert workbook.read("B5") == [[VALUE_ERROR]] and workbook.has_notice()
-    workbook.clear("A27")
-    assert not workbook.has_notice()
-    assert workbook.read("B6") == [[0.92]]
-
-
-def test_bad_data_shows_its_message_in_the_sheet(workbook):
-    workbook.write("F3", [["oops"]])
-    assert workbook.read("A7")[0][0].startswith('Exam 1, row 3: "oops" is not a number')
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -188,47 +108,12 @@ def test_true_and_error_cells_give_no_other_number(office):
     ) == close(BASE)
 
 
-def test_the_button_redraws_one_picture_in_the_document_that_was_clicked(
-    workbook, sample_workbook, tmp_path
-):
-    assert not workbook.is_modified()
-    url = workbook.button_url()
-    workbook.move_pictures(3000, 20000)
-    seen = workbook.pictures()
-    (copy := tmp_path / "other.xlsm").write_bytes(sample_workbook.read_bytes())
-    workbook.open(copy.as_uri())
-    untouched = workbook.pictures()
-    for score in (40.0, 60.0):
-        workbook.switch()
-        workbook.write("F2", [[score]])
-        workbook.switch()
-        workbook.dispatch(url)
-        assert workbook.pictures() == untouched
-        workbook.switch()
-        (picture,) = workbook.pictures()
-        assert picture[:3] == seen[0][:3] and picture not in seen
-        seen.append(picture)
-        workbook.switch()
-
-
-def test_saving_keeps_the_names_and_excels_macro_link(workbook, tmp_path):
-    url = workbook.button_url()
-    workbook.save_copy((path := tmp_path / "saved.xlsm").as_uri(), "Calc MS Excel 2007 VBA XML")
-    with zipfile.ZipFile(path) as saved:
-        sheet = saved.read("xl/worksheets/sheet1.xml").decode()
-        assert "xl/vbaProject.bin" in saved.namelist()
-    assert ">LOGREG_FIT(Predictors,Outcome,Settings)<" in sheet
-    assert 'macro="LogRegButtons.LogRegDrawChart"' in sheet
-    assert workbook.button_url() == url != ""
-    workbook.open(path.as_uri())
-    assert workbook.button_url().startswith("service:")
-
-
 def test_the_menu(table):
     for selected in ("B5", "F3"):  # in the table, then in the formula
         table.select(selected)
         table.dispatch("vnd.sun.star.job:alias=logreg_chart")
-        assert len(table.pictures()) == 1 and not table.has_notice()
+        ((_, left, _, _),) = table.pictures()
+        assert left > table.corner("H1")[0] and not table.has_notice()
     for action in ("report", "help"):
         table.dispatch(f"vnd.sun.star.job:alias=logreg_{action}")
     assert {"logreg-report.xlsx", "xl_logreg help.xlsx"} < set(table.titles())

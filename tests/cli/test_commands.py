@@ -5,7 +5,6 @@ from contextlib import chdir, redirect_stderr
 from pathlib import Path
 from unittest.mock import Mock
 
-import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import example, given, settings
@@ -33,27 +32,6 @@ def folder(tmp_path):
 
 
 FLAGS = ["t.csv", "--outcome", "ill", "--columns", "-Name; Smokes", "--weights", "N"]
-
-
-def test_flags_become_settings_and_text_stays_text(capsys):
-    assert (
-        main(["workbook", *FLAGS, "--threshold", "40%", "--standardize", "--headers", "yes"]) == 0
-    )
-    assert "0.5941" in capsys.readouterr().out
-    sheet = openpyxl.load_workbook("t.xlsm")["Fit"]
-    settings = {
-        row[0].value: row[1].value
-        for row in sheet[sheet.defined_names["Settings"].value.split("!")[1]]
-    }
-    assert (
-        settings.items()
-        >= {"threshold": 0.4, "standardize": True, "columns": "-Name; Smokes"}.items()
-    )
-    assert [(cell.value, cell.data_type, cell.hyperlink) for (cell,) in sheet["F2:F3"]] == [
-        ("=1+1", "s", None),
-        ("http://example.org", "s", None),
-    ]
-    assert (sheet["G2"].value.isoformat(), sheet["H2"].value) == ("2024-01-01T00:00:00", True)
 
 
 @pytest.mark.parametrize(("command", "name"), [("workbook", "t.xlsm"), ("report", "t-report.xlsx")])
@@ -119,21 +97,6 @@ def test_no_table_gets_an_unexpected_fault(table, options, command):
         status = main([command, "odd.csv", "--force", *(f for f in flags if "interval" not in f)])
     assert "Unexpected" not in errors.getvalue()
     assert status == bool(errors.getvalue())
-
-
-def test_three_classes_from_one_of_several_sheets(folder, capsys):
-    data = pd.read_csv(SAMPLES / "penguins.csv")[["body_mass_g", "year", "species"]]
-    data = data.assign(body_mass_g=data["body_mass_g"] * 1e9, Comment=None)
-    with pd.ExcelWriter(folder / "p.xlsx", "openpyxl") as file:
-        for name in ("First", "Second"):
-            data.to_excel(file, sheet_name=name, index=False, startrow=2)
-    assert main(["workbook", "p.xlsx"]) == 0
-    assert capsys.readouterr().out.startswith("Sheet: First\nOutcome: species")
-    rows = list(openpyxl.load_workbook("p.xlsm", data_only=True)["Fit"].values)
-    header = [cell for cell in rows[0][1:] if cell]
-    assert header[-4:] == ["P(Adelie)", "P(Chinstrap)", "P(Gentoo)", "Prediction"]
-    assert sum(next(row for row in rows if row[0] == "Probability")[1:4]) == pytest.approx(1)
-    assert "missing in rows 5, 273" in str(rows)  # the sheet's rows, not the file's
 
 
 def test_without_a_host_install_says_so(monkeypatch, capsys):

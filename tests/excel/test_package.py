@@ -5,17 +5,12 @@ import sys
 import zipfile
 from importlib.metadata import version
 
-import openpyxl
-import pandas as pd
 import pytest
-import statsmodels.api as sm
 from pyopenvba import ExcelFile
 from pyopenvba.cfb import CFB
 from pyvbaanalysis import analyze_workbook
 
-from tests.support.cells import close
 from xl_logreg.excel import package
-from xl_logreg.resources import SAMPLES
 from xl_logreg.sheet.catalogue import FUNCTIONS
 
 
@@ -24,47 +19,10 @@ def part(path, name):
         return archive.read(name)
 
 
-def named(sheet, name):
-    return [
-        [cell.value for cell in row] for row in sheet[sheet.defined_names[name].value.split("!")[1]]
-    ]
-
-
 @pytest.fixture(scope="module")
 def addin(tmp_path_factory):
     (path := tmp_path_factory.mktemp("addin") / "xl_logreg.xlam").write_bytes(package.addin())
     return path
-
-
-def test_formulas_and_cached_values(sample_workbook):
-    book = openpyxl.load_workbook(sample_workbook)
-    assert [sheet.title for sheet in book if sheet.sheet_state == "visible"] == [
-        "Straight",
-        "Curved",
-        "Help",
-    ]
-    formulas = {getattr(cell.value, "text", None) for row in book["Straight"].rows for cell in row}
-    assert formulas - {None} == {
-        "=LOGREG_FIT(Predictors,Outcome,Settings)",
-        "=LOGREG_COST(Model,Predictors,Outcome,Settings)",
-        "=LOGREG_ACCURACY(Model,Predictors,Outcome,Settings)",
-        *(
-            f"=LOGREG_{f}(Model,{x},Settings)"
-            for f in ("PROB", "PREDICT")
-            for x in ("Predictors", "NewCase")
-        ),
-    }
-    data = pd.read_csv(SAMPLES / "admissions.csv")
-    peer = sm.Logit(data["Admitted"] == "Yes", sm.add_constant(data.iloc[:, :2])).fit(disp=0)
-    sheet = openpyxl.load_workbook(sample_workbook, data_only=True)["Straight"]
-    assert [row[1] for row in named(sheet, "Model")[1:4]] == close(peer.params)
-    assert [sheet["B5"].value, sheet["B6"].value] == close(
-        [-peer.llf / 100, peer.pred_table().trace() / 100]
-    )
-    assert [cell.value for (cell,) in sheet["J2:J101"]] == close(peer.predict())
-    assert {
-        name for row in book["Help"].values for name in FUNCTIONS if name in str(row[0])
-    } == set(FUNCTIONS)
 
 
 @pytest.mark.parametrize("kind", ["sample_workbook", "addin"])
@@ -92,16 +50,13 @@ def test_the_vba_is_sound(kind, request):
         assert "LogRegDescribeFunctions" in file.get_module("ThisWorkbook")
 
 
-def test_each_sheet_has_a_bound_button_and_a_named_picture(sample_workbook):
+def test_the_buttons_are_bound_and_the_picture_is_named(sample_workbook):
     with ExcelFile(sample_workbook) as file:
         buttons = file.get_module("LogRegButtons")
-    for number in (1, 2):
-        macro = re.search(
-            r"<x:FmlaMacro>\[0\]!(\w+)<",
-            part(sample_workbook, f"xl/drawings/vmlDrawing{number}.vml").decode(),
-        )[1]
-        assert f"Public Sub {macro}()" in buttons
-        assert b'name="LogRegBoundary"' in part(sample_workbook, f"xl/drawings/drawing{number}.xml")
+    drawing = part(sample_workbook, "xl/drawings/vmlDrawing1.vml").decode()
+    chart, report = re.findall(r"<x:FmlaMacro>\[0\]!(\w+)<", drawing)
+    assert f"Public Sub {chart}()" in buttons and f"Public Sub {report}()" in buttons
+    assert b'name="LogRegBoundary"' in part(sample_workbook, "xl/drawings/drawing1.xml")
 
 
 def test_the_addin_has_its_type_and_ribbon(addin):

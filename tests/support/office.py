@@ -13,6 +13,7 @@ from pathlib import Path
 
 UNO_PYTHON = os.environ.get("XL_LOGREG_UNO_PYTHON", "/usr/bin/python3")
 WATCHDOG_SECONDS = 120
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "workbook_v1.xlsx"
 
 
 def office_is_installed():

@@ -58,22 +58,43 @@ class Driver:
     def activate(self, name):
         self.document.CurrentController.setActiveSheet(self.document.Sheets.getByName(name))
 
+    def _range(self, address):
+        """On the active sheet, unless it starts with another's name and a period."""
+        name, _, cells = address.rpartition(".")
+        return (self.document.Sheets[name] if name else self.sheet).getCellRangeByName(cells)
+
+    def turn_to(self, title):
+        self.documents += [found for found in self.desktop.Components if found.Title == title]
+
+    def sort(self, address, column, ascending):
+        field = uno.createUnoStruct("com.sun.star.table.TableSortField")
+        field.Field, field.IsAscending = column, ascending
+        fields = uno.Any("[]com.sun.star.table.TableSortField", (field,))
+        self._range(address).sort(properties(SortFields=fields, ContainsHeader=True))
+
+    def delete(self, address):
+        """Whole rows or columns, by the command that a user gives."""
+        cells = self._range(address)
+        self.document.CurrentController.select(cells)
+        is_rows = cells.Columns.Count == cells.Spreadsheet.Columns.Count
+        self.dispatch(".uno:DeleteRows" if is_rows else ".uno:DeleteColumns")
+
     def select(self, address):
-        self.document.CurrentController.select(self.sheet.getCellRangeByName(address))
+        self.document.CurrentController.select(self._range(address))
 
     def _block(self, corner, height, width):
-        at = self.sheet.getCellRangeByName(corner).RangeAddress
+        at, sheet = self._range(corner).RangeAddress, self._range(corner).Spreadsheet
         left, top = at.StartColumn, at.StartRow
-        return self.sheet.getCellRangeByPosition(left, top, left + width - 1, top + height - 1)
+        return sheet.getCellRangeByPosition(left, top, left + width - 1, top + height - 1)
 
     def write(self, corner, rows):
         self._block(corner, len(rows), len(rows[0])).DataArray = rows
 
     def clear(self, address):
-        self.sheet.getCellRangeByName(address).clearContents(23)
+        self._range(address).clearContents(23)
 
     def enter(self, address, formula):
-        self.sheet.getCellRangeByName(address).setPropertyValue("FormulaLocal", formula)
+        self._range(address).setPropertyValue("FormulaLocal", formula)
 
     def enter_array(self, corner, formula, height, width):
         cells = self._block(corner, height, width)
@@ -90,7 +111,8 @@ class Driver:
         return self.document.CurrentController.hasInfobar("xl_logreg")
 
     def read(self, address):
-        return self._cells(self.sheet.getCellRangeByName(address))
+        self.settle()
+        return self._cells(self._range(address))
 
     def _cells(self, cells):
         """An error comes back as a tuple that holds its text, to tell it from text."""
@@ -98,6 +120,15 @@ class Driver:
             [(cells.getCellByPosition(j, i).String,) if v is None else v for j, v in enumerate(row)]
             for i, row in enumerate(cells.DataArray)
         ]
+
+    def read_all(self):
+        """Every sheet's cells, from A1."""
+        sheets = {}
+        for sheet in self.document.Sheets:
+            cursor = sheet.createCursorByRange(sheet.getCellByPosition(0, 0))
+            cursor.gotoEndOfUsedArea(True)
+            sheets[sheet.Name] = self._cells(cursor)
+        return sheets
 
     def recalculate(self):
         self.document.calculateAll()
@@ -109,10 +140,10 @@ class Driver:
         target = self.document.CurrentController.Frame.queryDispatch(url, "", 0)
         target.dispatch(url, properties(**arguments))
 
-    def button_url(self):
+    def button_url(self, label="Redraw chart"):
         self.settle()
         (form,) = self.sheet.DrawPage.Forms
-        return form.getByIndex(0).TargetURL
+        return next(button.TargetURL for button in form if button.Label == label)
 
     def pictures(self):
         return [
@@ -125,6 +156,14 @@ class Driver:
         for shape in self.sheet.DrawPage:
             if shape.ShapeType.endswith("GraphicObjectShape"):
                 shape.Position = uno.createUnoStruct("com.sun.star.awt.Point", x, y)
+
+    def remove_pictures(self):
+        for shape in list(self.sheet.DrawPage):
+            if shape.ShapeType.endswith("GraphicObjectShape"):
+                self.sheet.DrawPage.remove(shape)
+
+    def corner(self, address):
+        return self._range(address).Position.X, self._range(address).Position.Y
 
     def save_copy(self, url, kind):
         self.document.storeToURL(url, properties(FilterName=kind))

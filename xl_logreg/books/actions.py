@@ -2,43 +2,60 @@
 
 import re
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from xl_logreg.analysis.given import as_model
 from xl_logreg.analysis.predictions import score, score_dataset
 from xl_logreg.books.help import help_book
 from xl_logreg.books.job import job_from_selection
+from xl_logreg.books.live import live_book
+from xl_logreg.books.live.results import Results
 from xl_logreg.books.report import report_book
 from xl_logreg.books.saving import free_path, save
+from xl_logreg.books.writer import Book
 from xl_logreg.charts.decision import boundary_of
 from xl_logreg.charts.style import png
-from xl_logreg.errors import LogRegError
 from xl_logreg.sheet import selection
+from xl_logreg.table.read.cells import ErrorCell, read_cell
 
 
 @np.errstate(all="ignore")
 def chart_picture(found: selection.Gathered) -> bytes:
     """The sheet's own model if it has one. Where formulas cannot compute, a fit to the data."""
     job = job_from_selection(found)
-    try:
-        model = as_model(found.model)
-    except LogRegError:
+    if found.model is None or _is_error(found.model[0][0]):
         fitted = job.fit()
         scored = score_dataset(fitted.model, fitted.dataset)
     else:
-        scored = score(model, job.x, job.y, job.options)
+        scored = score(found.model, job.x, job.y, job.options)
     return png(boundary_of(scored, job.options))
 
 
+def _is_error(cell: object) -> bool:
+    return isinstance(read_cell(cell), ErrorCell) or str(cell).startswith("Err:")
+
+
 def write_report(found: selection.Gathered, document: str) -> Path:
-    """Beside the document, or in the home folder if that is unsaved or on a server."""
+    return _save_beside(document, "-report.xlsx", report_book(job_from_selection(found)))
+
+
+def write_workbook(
+    found: selection.Gathered, document: str, with_macros: Callable[[Book], bytes]
+) -> Path:
+    """A table that cannot be fitted as it is still gets one, to be put right there."""
+    results = Results.of(job_from_selection(found), is_strict=False)
+    book = live_book(results, Path(document).name or "a new workbook")
+    return _save_beside(document, "-logreg.xlsm", with_macros(book))
+
+
+def _save_beside(document: str, ending: str, content: bytes) -> Path:
+    """Or in the home folder, if the document is unsaved or on a server."""
     beside = Path(document).is_absolute() and Path(document).is_file()
     folder = Path(document).parent if beside else Path.home()
-    name = re.sub(r"[^\w .()-]", "_", Path(document).stem) or "logreg"
-    content = report_book(job_from_selection(found))
-    save(path := free_path(folder / f"{name}-report.xlsx"), content)
+    name = re.sub(r"[^\w .()-]", "_", Path(document).stem).removesuffix("-logreg")
+    save(path := free_path(folder / f"{name or 'logreg'}{ending}"), content)
     return path
 
 

@@ -10,7 +10,12 @@ from xl_logreg.sheet import selection
 from xl_logreg.sheet.catalogue import FUNCTIONS, Function
 
 IDENTIFIER = "org.xllogreg"
-MENU = {"chart": "Boundary chart", "report": "Report", "help": "Help"}
+MENU = {
+    "analyse": "Analyse this table",
+    "chart": "Boundary chart",
+    "report": "Report",
+    "help": "Help",
+}
 _OOO = "http://openoffice.org/2001"
 _MEDIA_TYPES = {
     "types.idl": "uno-typelibrary;type=RDB",

@@ -5,10 +5,12 @@ import pickle
 import sys
 import threading
 import time
+from functools import partial
 from typing import Any, BinaryIO
 
 from xl_logreg.calc.extension.errors import NAMES, NOT_AVAILABLE, VALUE_ERROR, as_error
-from xl_logreg.errors import explain
+from xl_logreg.errors import explain, speaking
+from xl_logreg.progress import showing
 from xl_logreg.sheet.call import call
 from xl_logreg.sheet.catalogue import FUNCTIONS
 from xl_logreg.sheet.selection import Gathered
@@ -25,8 +27,13 @@ def answer(action: str, *values: Any) -> Any:
     found, document = values
     if action == "chart":
         return actions.chart_picture(Gathered(*found))
-    path = actions.write_report(Gathered(*found), document) if found else actions.write_help()
-    return path.as_uri()
+    if action == "report":
+        return actions.write_report(Gathered(*found), document).as_uri()
+    if action == "analyse":
+        from xl_logreg.excel.package import macro_workbook
+
+        return actions.write_workbook(Gathered(*found), document, macro_workbook).as_uri()
+    return actions.write_help().as_uri()
 
 
 def serve(requests: BinaryIO, replies: BinaryIO) -> None:
@@ -50,7 +57,9 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
     while requests.peek(1):  # type: ignore[attr-defined]
         busy.set()
         try:
-            send("done", answer(*pickle.load(requests)))
+            with showing(partial(send, "busy")), speaking("cells"):
+                result = answer(*pickle.load(requests))
+            send("done", result)
         except Exception as error:
             send("failed", explain(error))
         busy.clear()

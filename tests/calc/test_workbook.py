@@ -1,0 +1,176 @@
+"""The live workbook at work in a real LibreOffice."""
+
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+
+from tests.support.cells import close
+from xl_logreg.cli import main
+from xl_logreg.resources import SAMPLES
+
+pytestmark = pytest.mark.xdist_group("calc")
+ROWS = pd.read_csv(SAMPLES / "admissions.csv").to_numpy().tolist()
+STATUS, STALE = "Fit.A2", "Fit.E3"
+
+
+@pytest.fixture
+def workbook(office, sample_workbook):
+    office.open(sample_workbook.as_uri())
+    return office
+
+
+def assert_shows_the_fit_of(office, rows, event="Yes"):
+    """`rows` are the predictors, then the outcome."""
+    x, y = np.array([row[:-1] for row in rows]), [row[-1] == event for row in rows]
+    peer = sm.Logit(y, sm.add_constant(x)).fit(disp=0)
+    assert np.ravel(office.read(f"Fit.H6:H{6 + x.shape[1]}")) == close(peer.params)
+    assert office.read("Fit.B5") == close([[-peer.llf / len(rows)]])
+    assert office.read("Fit.B9:C10") == peer.pred_table().tolist()
+    assert np.ravel(office.read(f"Data.A2:A{len(rows) + 1}")) == close(peer.predict())
+
+
+PENGUINS = [SAMPLES / "penguins.csv", "--outcome=species", "--lambda=1", "--missing=fill"]
+
+
+@pytest.mark.parametrize("flags", [[], [*PENGUINS, "--categorical=year"]])
+def test_every_stored_value_is_what_its_formula_gives(office, tmp_path, flags):
+    path = tmp_path / "a.xlsm"
+    assert main(["workbook", *map(str, flags), "-o", str(path)]) == 0
+    stored = openpyxl.load_workbook(path, data_only=True)
+    office.open(path.as_uri())
+    office.recalculate()
+    for name, rows in office.read_all().items():
+        for row, cells in enumerate(rows if name != "Scores" else [], 1):
+            found = [cell[0] if isinstance(cell, tuple) else cell for cell in cells]
+            kept = [stored[name].cell(row, column + 1).value for column in range(len(cells))]
+            kept = ["" if cell is None else 1.0 if cell is True else cell for cell in kept]
+            assert found == pytest.approx(kept), (name, row)
+
+
+def test_the_data_can_be_sorted_cut_and_extended(workbook):
+    workbook.sort("Data.A1:E101", 0, False)
+    rows = workbook.read("Data.C2:E101")
+    assert_shows_the_fit_of(workbook, rows)
+    assert sorted(rows) == sorted(ROWS) and workbook.read(STALE) == [[""]]
+    assert (np.diff(np.ravel(workbook.read("Data.A2:A101"))) <= 0).all()
+    workbook.delete("Data.2:11")
+    assert_shows_the_fit_of(workbook, rows[10:])
+    workbook.write("Data.C92", ROWS * 12)
+    assert_shows_the_fit_of(workbook, rows[10:] + ROWS * 12)
+    workbook.write("Data.C5000", [[99.0, 99.0]])  # a case to score, beyond a long gap
+    assert workbook.read("Data.B4999:B5000") == [[""], ["Yes"]]
+    workbook.enter("Fit.A60", '=COUNTIF($Data.B4999:B5000, "Yes")')
+    assert workbook.read("Fit.A60") == [[1]]
+
+
+def test_typing_in_free_cells_breaks_nothing(workbook):
+    for cell in ("Fit.G9", "Fit.J5", "Fit.A11", "Fit.B50", "Data.H7", "Variables.K6", "Options.F5"):
+        workbook.write(cell, [["a remark"]])
+    workbook.write("Data.C2", [[30.0]])
+    assert_shows_the_fit_of(workbook, [[30.0, *ROWS[0][1:]], *ROWS[1:]])
+
+
+def test_roles_choose_the_model(workbook):
+    extra = [[float(index % 7)] for index in range(100)]
+    workbook.write("Data.F1", [["Visits?"], *extra])
+    assert_shows_the_fit_of(workbook, ROWS)
+    workbook.write("Variables.A8", [["Visits?", "predictor"]])
+    assert_shows_the_fit_of(
+        workbook, [[a, b, *c, y] for (a, b, y), c in zip(ROWS, extra, strict=True)]
+    )
+    assert workbook.read("Variables.C8") == [["number"]]
+    assert workbook.read("Odds ratios.A7") == [["Visits?"]]
+    workbook.write("Variables.B8", [["category"]])
+    assert workbook.read("Fit.G15") == [["Visits? = 6"]]
+    workbook.write("Variables.B8", [["outcome"]])
+    assert "exactly one column the role outcome" in workbook.read(STATUS)[0][0]
+    workbook.delete("Variables.8:8")
+    workbook.delete("Data.C:C")
+    assert "has no column Exam 1" in workbook.read(STATUS)[0][0]
+    workbook.write("Variables.B5", [["left out"]])
+    workbook.write("Fit.B13", [["No"]])
+    assert_shows_the_fit_of(workbook, [row[1:] for row in ROWS], "No")
+
+
+def test_a_table_without_a_usable_outcome_goes_from_the_menu_to_a_report(office, tmp_path):
+    lines = [f"{y},{a},{b}" for a, b, y in ROWS]
+    (path := tmp_path / "raw.csv").write_text("\n".join(["Admitted,First,Second", *lines]))
+    office.open(path.as_uri())
+    office.dispatch("vnd.sun.star.job:alias=logreg_analyse")
+    office.turn_to("raw-logreg.xlsm")
+    assert "a measurement, not classes" in office.read(STATUS)[0][0]
+    office.write("Variables.B5", [["outcome"], ["predictor"], ["predictor"]])
+    assert_shows_the_fit_of(office, ROWS)
+    assert office.read(STALE) != [[""]]
+    office.dispatch(office.button_url())
+    ((_, *corner, _),) = office.pictures()
+    assert corner == pytest.approx(office.corner("E4"), abs=5) and office.read(STALE) == [[""]]
+    office.write("Fit.B14", [[0.37]])
+    office.dispatch(office.button_url("Write report"))
+    report = openpyxl.load_workbook(tmp_path / "raw-report.xlsx", data_only=True)
+    assert any(0.37 in row for sheet in report for row in sheet.values)
+
+
+def test_the_sheet_says_when_its_picture_is_out_of_date(workbook):
+    for cell, value in (("Data.C2", 70.0), ("Fit.B14", 0.501), ("Fit.B13", "No")):
+        assert workbook.read(STALE) == [[""]]
+        workbook.write(cell, [[value]])
+        assert "out of date" in workbook.read(STALE)[0][0]
+        workbook.dispatch(workbook.button_url())
+
+
+def test_the_course_exercise(workbook):
+    workbook.write("Course.B6", [[0.0]] * 3)
+    x, y = np.array([[1, a, b] for a, b, _ in ROWS]), np.array([r[2] == "Yes" for r in ROWS])
+    gradient = (0.5 - y) @ x / 100
+    assert workbook.read("Course.B10") == close([[np.log(2)]])
+    assert np.ravel(workbook.read("Course.C6:C8")) == close(gradient)
+    workbook.write("Course.B6", [[-24.0], [0.1], [0.2]])
+    assert workbook.read("Course.B14") == [["Exam 2 = 120.000 − 0.500 × Exam 1"]]
+    workbook.write("Course.B24", [[0.01], [300.0]])
+    assert workbook.read("Course.C42:E42")[0] == close(-0.01 * gradient)
+    assert workbook.read("Course.A341") == [[300]]
+    assert "diverge" in workbook.read("Course.B28")[0][0] and not workbook.has_notice()
+
+
+def test_the_button_redraws_one_picture_in_the_document_that_was_clicked(
+    workbook, sample_workbook, tmp_path
+):
+    assert not workbook.is_modified()
+    url = workbook.button_url()
+    workbook.move_pictures(3000, 20000)
+    seen = workbook.pictures()
+    (copy := tmp_path / "other.xlsm").write_bytes(sample_workbook.read_bytes())
+    workbook.open(copy.as_uri())
+    untouched = workbook.pictures()
+    for score in (40.0, 60.0):
+        workbook.switch()
+        workbook.write("Data.C2", [[score]])
+        workbook.switch()
+        workbook.dispatch(url)
+        assert workbook.pictures() == untouched
+        workbook.switch()
+        (picture,) = workbook.pictures()
+        assert picture[:3] == seen[0][:3] and picture not in seen
+        seen.append(picture)
+        workbook.switch()
+
+
+def test_saving_keeps_the_names_and_excels_macro_link(workbook, tmp_path):
+    url = workbook.button_url()
+    workbook.save_copy((path := tmp_path / "saved.xlsm").as_uri(), "Calc MS Excel 2007 VBA XML")
+    with zipfile.ZipFile(path) as saved:
+        sheet = saved.read("xl/worksheets/sheet1.xml").decode()
+        assert "xl/vbaProject.bin" in saved.namelist()
+    assert ">LOGREG_FIT(Data,Outcome,Settings)<" in sheet
+    assert 'macro="LogRegButtons.LogRegDrawChart"' in sheet
+    assert 'macro="LogRegButtons.LogRegWriteReport"' in sheet
+    assert workbook.button_url() == url != ""
+    workbook.open(path.as_uri())
+    assert workbook.button_url().startswith("service:")
+    workbook.write("Data.C102", [[99.0, 99.0, "No"]])
+    assert_shows_the_fit_of(workbook, [*ROWS, [99.0, 99.0, "No"]])

@@ -1,0 +1,45 @@
+"""The live workbook: a list of sections, each of which fills its part of the sheets.
+
+Calc never finds text that an add-in returns equal to other text. So the formulas here append ""
+to such text, which makes it Calc's own, before they compare it or hand it to the user.
+"""
+
+import numpy as np
+
+from xl_logreg.books.help import add_help
+from xl_logreg.books.live import course, data, front, options, tables, variables, work
+from xl_logreg.books.live.results import Results
+from xl_logreg.books.live.sheets import Live
+from xl_logreg.books.writer import Book
+
+# The work sheet comes last, because it refers to cells that the others place.
+SECTIONS = (
+    front.put_frame,
+    front.put_results,
+    front.put_settings,
+    front.put_case,
+    front.put_model,
+    front.put_chart,
+    variables.put_variables,
+    options.put_options,
+    tables.put_odds,
+    tables.put_performance,
+    data.put_data,
+    data.put_scores,
+    course.put_course,
+    work.put_layout,
+    work.put_variables,
+    work.put_settings,
+    work.put_labels,
+    work.put_state,
+)
+
+
+@np.errstate(all="ignore")
+def live_book(results: Results, origin: str) -> Book:
+    """`origin` is what the data came from, such as a file's name."""
+    live = Live.start(results, origin, has_course=course.suits(results))
+    for section in SECTIONS:
+        section(live)
+    add_help(live.book)
+    return live.book

@@ -1,0 +1,198 @@
+"""The first sheet: results, the main settings, a case to try, the chart and the model."""
+
+from xl_logreg.analysis.predictions import score_dataset
+from xl_logreg.books import writer
+from xl_logreg.books.live.options import MAIN_OPTIONS, put_option
+from xl_logreg.books.live.results import failure
+from xl_logreg.books.live.setup import IN_A_CASE, SPARE_COLUMNS
+from xl_logreg.books.live.sheets import (
+    CASE,
+    FIT,
+    MOST_COLUMNS,
+    OUTCOME,
+    PROBABILITIES,
+    RED,
+    STALE,
+    TYPED,
+    UNSEEN,
+    Live,
+    at,
+    blank_kept,
+    call_text,
+    dress_spill,
+    drop_down,
+    spill,
+    spill_table,
+    when,
+    whole_columns,
+)
+from xl_logreg.books.live.tables import CONFUSION, METRIC_NAMES, METRIC_VALUES
+from xl_logreg.books.live.variables import FIRST_ROW
+from xl_logreg.books.writer import DATE, DECIMALS, NOTE, PERCENT, RESULT, RIGHT, Style
+from xl_logreg.charts.decision import boundary_of
+from xl_logreg.charts.style import PIXELS
+from xl_logreg.errors import LogRegError, shorten
+from xl_logreg.progress import stage
+from xl_logreg.sheet.call import FAILED
+from xl_logreg.sheet.selection import BLOCK, BUTTON_MACRO, FRAME, MODEL, REPORT_MACRO
+
+_TOP, _CONFUSION_ROW, _SETTINGS_ROW = 3, 7, 11
+_CASE_ROW = _SETTINGS_ROW + len(MAIN_OPTIONS) + 2
+_CHART, _MODEL = 4, 6  # columns
+
+OUT_OF_DATE = "The chart is out of date."
+_MOST_CHOICES = 200
+
+
+def put_frame(live: Live) -> None:
+    sheet, results = live.sheets["Fit"], live.results
+    labels = writer.pixels(live.setup.having(*IN_A_CASE), 150, 250)
+    sheet.widths([labels, 120, 120, 12, PIXELS[0] + 4, 12])
+    title = "Logistic regression: "
+    formula = f'="{title}"&IFERROR(INDEX({OUTCOME},1),"")'
+    sheet.formula(0, 0, formula, title + live.setup.outcome * (not results.problem), writer.TITLE)
+    sheet.make_room(0, 1.6)
+    # The model's first note says which rows were left out, and what was corrected.
+    note = f"INDEX({MODEL},2,COLUMNS({MODEL}))"
+    origin = live.work_cells("origin")
+    advice = "Change the yellow cells, here or on Variables and Options, or edit the Data."
+    live.sheets["Work"].put(
+        0, live.work_column("origin"), text := f"From {shorten(live.origin)}. {advice}"
+    )
+    stated = results.block[1][-1] if results.fitted else ""
+    live.put_status(
+        sheet,
+        _CHART,
+        f'{origin}&IF({note}&""="",""," Note: "&{note})',
+        text + f" Note: {stated}" * bool(stated),
+    )
+    bottom = max(_CASE_ROW + 3 + len(results.case_cells), _TOP + len(results.block), 27)
+    sheet.raw.print_area(0, 0, bottom, _MODEL + len(results.block[0]) - 1)
+
+
+def _put_figure(live: Live, row: int, formula: str, grid: list[list[object]], style: Style) -> None:
+    """A failure's message spills into the next cell, but is read in the line at the top."""
+    sheet = live.sheets["Fit"]
+    spill(sheet, row, 1, formula, grid, RESULT | style)
+    sheet.put(row, 2, failure(grid), UNSEEN)
+
+
+def put_results(live: Live) -> None:
+    sheet, results = live.sheets["Fit"], live.results
+    sheet.section(_TOP, "Results, on the rows fitted", 0, 2)
+    for row, label in enumerate(("Cost", "Accuracy", "AUC"), _TOP + 1):
+        sheet.put(row, 0, label)
+    _put_figure(live, _TOP + 1, call_text("LOGREG_COST"), results.cost, DECIMALS)
+    _put_figure(live, _TOP + 2, call_text("LOGREG_ACCURACY"), results.accuracy, PERCENT)
+    area = next((row[1] for row in results.metrics if row[0] == "AUC"), "")
+    formula = f'{{=IFERROR(INDEX({METRIC_VALUES},MATCH("AUC",{METRIC_NAMES}&"",0)),"")}}'
+    sheet.formula(_TOP + 3, 1, formula, area, RESULT | {"num_format": "0.000"})
+
+    # There is room here for two classes. The sheet Performance has the table for any number.
+    is_small = len(results.confusion[0]) == 4
+    fits = f'INDEX({CONFUSION},1,4)&""="Note"'
+    for row, column in ((row, column) for row in range(3) for column in range(3) if row or column):
+        formula = f'=IFERROR(IF({fits},INDEX({CONFUSION},{row + 1},{column + 1}),""),"")'
+        style = (RIGHT if column else {}) | ({} if row else NOTE) | {"shrink": True}
+        value = results.confusion[row][column] if is_small else ""
+        sheet.formula(_CONFUSION_ROW + row, column, formula, value, style)
+
+
+def put_settings(live: Live) -> None:
+    sheet = live.sheets["Fit"]
+    sheet.section(_SETTINGS_ROW, "Settings", 0, 2)
+    for row, (name, hint) in enumerate(MAIN_OPTIONS.items(), _SETTINGS_ROW + 1):
+        put_option(live, sheet, row, name)
+        sheet.put(row, 2, hint, NOTE | {"indent": 1, "font_size": 9})
+        live.option_cells[name] = blank_kept(at(sheet, row, 1))
+
+
+def put_case(live: Live) -> None:
+    """Every variable has a cell, which shows for as long as the variable is a predictor."""
+    sheet, setup, results = live.sheets["Fit"], live.setup, live.results
+    sheet.section(_CASE_ROW, "Try a case", 0, 2)
+    chances = results.call("LOGREG_PROB", results.case_cells)
+    heading, *others = results.probabilities[0]
+    # For three classes or more, this is the probability of the one predicted.
+    first, second = (f"INDEX({PROBABILITIES},1,{column})" for column in (1, 2))
+    formula = f'=IFERROR(IF({second}&""="",{first}&"","Probability"),"Probability")'
+    sheet.formula(_CASE_ROW + 1, 0, formula, "Probability" if others else heading, {"shrink": True})
+    chance = FAILED if failure(chances) else max(chances[0])
+    formula = f"MAX({call_text('LOGREG_PROB', x=CASE)})"
+    _put_figure(live, _CASE_ROW + 1, formula, [[chance]] if chance != FAILED else chances, PERCENT)
+    sheet.put(_CASE_ROW + 2, 0, "Prediction")
+    predicted = results.call("LOGREG_PREDICT", results.case_cells)
+    _put_figure(
+        live, _CASE_ROW + 2, call_text("LOGREG_PREDICT", x=CASE), predicted, {"shrink": True}
+    )
+
+    names, top = [*setup.roles, *[""] * SPARE_COLUMNS], _CASE_ROW + 3
+    shown = set(setup.having(*IN_A_CASE))
+    levels = results.fitted.dataset.levels if results.fitted else {}
+    for row, place in enumerate(
+        sorted(range(len(names)), key=lambda i: names[i] not in shown), top
+    ):
+        name = names[place]
+        label = f"={live.work_cells('case name', FIRST_ROW + place)}"
+        sheet.formula(row, 0, label, name if name in shown else "", {"shrink": True})
+        is_date = name and setup.columns[place].kind == "date"
+        sheet.put(
+            row, 1, results.case.get(name), RIGHT | {"shrink": True} | (DATE if is_date else {})
+        )
+        live.case_cells[place] = blank_kept(at(sheet, row, 1))
+        if 0 < len(choices := levels.get(name, ())) <= _MOST_CHOICES:
+            live.sheets["Work"].put_column(0, live.work_column(f"levels {place}"), choices, {})
+            source = live.work_cells(f"levels {place}", 0, len(choices))
+            drop_down(sheet, (row, 1, row, 1), source, is_closed=False)
+    inputs = top, 1, top + len(names) - 1, 1
+    when(sheet, inputs, f'A{top + 1}<>""', TYPED)
+    when(sheet, inputs, f'A{top + 1}=""', UNSEEN)
+
+
+def put_model(live: Live) -> None:
+    """At the right, where it can grow both downwards and across."""
+    sheet, block = live.sheets["Fit"], live.results.block
+    header = block[0] if live.results.fitted else ["Term", "Coefficient (Yes vs No)", "Note"]
+    terms = writer.pixels([row[0] for row in block], 130, 460)
+    widths = [writer.pixels([heading], 110, 260) for heading in header[1:-1]]
+    numbers = DECIMALS | RIGHT
+    sheet.widths([terms], _MODEL)
+    sheet.widths(widths, _MODEL + 1, numbers)
+    # With more classes these hold numbers too, so text finds its own side.
+    notes = writer.pixels([row[-1] for row in block], 170, 330)
+    sheet.widths([notes, *[170] * (MOST_COLUMNS - len(header))], _MODEL + len(header) - 1, DECIMALS)
+    sheet.section(_TOP, "Model", _MODEL, _MODEL + len(header) - 1)
+    styles = [{}, *[numbers] * len(widths), DECIMALS | {"indent": 1}]
+    spill_table(sheet, _TOP + 1, _MODEL, call_text("LOGREG_FIT"), block, styles)
+    dress_spill(sheet, _TOP + 1, _MODEL, MOST_COLUMNS)
+    first = f"H{_TOP + 3}"
+    extreme = f"IF(ISNUMBER({first}),AND({first}<>0,OR(ABS({first})<0.001,ABS({first})>=1000000)))"
+    when(sheet, (_TOP + 2, _MODEL + 1, 5000, _MODEL + MOST_COLUMNS), extreme, writer.SCIENTIFIC)
+    live.define(FIT, at(sheet, _TOP + 1, _MODEL))
+    live.define(BLOCK, whole_columns(sheet, _MODEL, MOST_COLUMNS))
+
+
+def put_chart(live: Live) -> None:
+    sheet, fitted = live.sheets["Fit"], live.results.fitted
+    sheet.make_room(_TOP - 1, 1.6)
+    for place, (macro, caption) in enumerate(
+        ((BUTTON_MACRO, "Redraw chart"), (REPORT_MACRO, "Write report"))
+    ):
+        button = {"macro": macro, "caption": caption, "width": 120, "height": 28}
+        sheet.raw.insert_button(_TOP - 1, _CHART, button | {"x_offset": 130 * place})
+    live.define(FRAME, at(sheet, _TOP, _CHART))
+    if fitted:
+        stage("Drawing the chart")
+        try:
+            scored = score_dataset(fitted.model, fitted.dataset)
+            figure = boundary_of(scored, fitted.options, fitted.estimate)
+            sheet.picture(_TOP, _CHART, figure, "The model's boundary over the data")
+            live.is_drawn = True
+        except LogRegError:
+            if fitted.options.axes:
+                raise
+    is_stale = not (live.is_drawn or live.results.trouble)
+    warning = RIGHT | {"bold": True, "font_color": RED}
+    sheet.formula(
+        _TOP - 1, _CHART, f'=IF({STALE},"{OUT_OF_DATE}","")', OUT_OF_DATE * is_stale, warning
+    )

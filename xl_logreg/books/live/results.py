@@ -1,0 +1,126 @@
+"""What each formula will give, from one fit. The file stores it for those who only read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from xl_logreg.analysis.fitted import Fitted
+from xl_logreg.analysis.odds import odds_of
+from xl_logreg.analysis.outputs import LONGEST_TEXT, Grid
+from xl_logreg.analysis.result import Result
+from xl_logreg.books.cases import typical_case
+from xl_logreg.books.job import Job
+from xl_logreg.books.live.setup import IN_A_CASE, LISTED, Setup, set_up
+from xl_logreg.errors import LogRegError, shorten, speaking
+from xl_logreg.progress import stage
+from xl_logreg.sheet.call import FAILED, call, to_grid
+from xl_logreg.sheet.catalogue import FUNCTIONS
+
+NO_PREDICTOR = "On the sheet Variables, give at least one column the role predictor."
+
+
+def failure(grid: Grid) -> str:
+    """The message, if the result is a failure."""
+    return grid[0][1] if grid[0][0] == FAILED else ""
+
+
+def _failed(error: LogRegError) -> Grid:
+    return [[FAILED, shorten(str(error), LONGEST_TEXT)]]
+
+
+@dataclass(frozen=True)
+class Results:
+    setup: Setup
+    fitted: Fitted | None
+    block: Grid
+
+    @classmethod
+    @np.errstate(all="ignore")
+    def of(cls, job: Job, is_strict: bool) -> "Results":
+        stage("Reading the table")
+        setup = set_up(job, is_strict)
+        stage("Fitting")
+        try:
+            with speaking("cells"):
+                fitted = setup.job.fit()
+                return cls(setup, fitted, to_grid(fitted.model))
+        except LogRegError as error:
+            if is_strict:
+                job.fit()  # to fail in the caller's own words
+                raise
+            return cls(setup, None, _failed(error))
+
+    def call(self, function: str, x: Grid | None = None) -> Grid:
+        """The very call that the sheet will make, but with lambda as the fit chose it."""
+        setup = self.setup
+        values = {"model": self.block, "x": x or setup.x, "y": setup.y}
+        settings = setup.settings | ({"lambda": self.fitted.strength} if self.fitted else {})
+        arguments = [values[name] for name in FUNCTIONS[function].arguments]
+        return call(function, [*arguments, [list(item) for item in settings.items()]])
+
+    def table(self, compute: Callable[[Fitted], Result]) -> tuple[Grid, Result | None]:
+        if not self.fitted:
+            return self.block, None
+        try:
+            with speaking("cells"):
+                return to_grid(result := compute(self.fitted)), result
+        except LogRegError as error:
+            return _failed(error), None
+
+    @cached_property
+    def cost(self) -> Grid:
+        return self.call("LOGREG_COST")
+
+    @cached_property
+    def accuracy(self) -> Grid:
+        return self.call("LOGREG_ACCURACY")
+
+    @cached_property
+    def metrics(self) -> Grid:
+        return self.call("LOGREG_METRICS")
+
+    @cached_property
+    def confusion(self) -> Grid:
+        return self.call("LOGREG_CONFUSION")
+
+    @cached_property
+    def probabilities(self) -> Grid:
+        return self.call("LOGREG_PROB")
+
+    @cached_property
+    def predictions(self) -> Grid:
+        return self.call("LOGREG_PREDICT")
+
+    @cached_property
+    def described(self) -> Grid:
+        """Without "columns", so that it says how each column would be read if it were used."""
+        return call("LOGREG_COLUMNS", [self.setup.x, self.setup.settings_cells, "columns", ""])
+
+    @cached_property
+    def odds(self) -> tuple[Grid, Result | None]:
+        return self.table(lambda fitted: odds_of(fitted, fitted.options))
+
+    @cached_property
+    def case(self) -> dict[str, Any]:
+        """A value for every column, since any may become a predictor. The first row's will do."""
+        setup = self.setup
+        first = {
+            name: next((cell for cell in cells if cell is not None), None)
+            for name, cells in zip(setup.roles, setup.cells, strict=True)
+        }
+        return first | (typical_case(self.fitted.dataset) if self.fitted else {})
+
+    @property
+    def case_cells(self) -> Grid:
+        return [[name, self.case[name]] for name in self.setup.having(*IN_A_CASE)]
+
+    @property
+    def problem(self) -> str:
+        return "" if self.setup.having(*LISTED["columns"]) else NO_PREDICTOR
+
+    @property
+    def trouble(self) -> str:
+        return self.problem or failure(self.block) or failure(self.cost) or failure(self.accuracy)
