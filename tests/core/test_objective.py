@@ -5,7 +5,7 @@ from scipy.optimize import approx_fprime
 import xl_logreg as lr
 from tests.support.cells import close, simulated
 from xl_logreg.analysis.model import Model
-from xl_logreg.core.basis import make_basis
+from xl_logreg.core.coordinates import make_basis
 from xl_logreg.core.families import unordered
 from xl_logreg.core.firth import with_firth
 from xl_logreg.core.problem import Problem

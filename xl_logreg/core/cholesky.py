@@ -8,6 +8,7 @@ from xl_logreg.core import Array
 # scipy's call has the less overhead. But from about here it wakes its own BLAS threads, which
 # then compete with numpy's and double the time of a whole fit.
 THREADED = 64
+WELL_APART = 1e-3  # above this share, cross products keep enough digits
 
 
 def factorise(matrix: Array) -> Array | None:
@@ -31,3 +32,11 @@ def solve(matrix: Array, vector: Array) -> Array | None:
 def inverse_triangle(factor: Array) -> Array:
     """Of an upper triangle. From a Cholesky factor, it gives a root of the matrix's inverse."""
     return np.asarray(lapack.dtrtri(factor)[0])
+
+
+def well_apart(gram: Array | None, share: float = WELL_APART) -> bool:
+    """Whether each column keeps this share of its length once those before it are taken out."""
+    if gram is None or (factor := factorise(gram)) is None:
+        return False
+    shares: list[float] = (factor.diagonal() ** 2 / gram.diagonal()).tolist()
+    return min(shares) > share**2

@@ -43,14 +43,7 @@ class Covariance:
             bread = self.model_based.working_root
             contrasts = likelihood.expanded(bread.T).reshape(len(bread), -1).T
             return np.asarray(bread @ cluster_root(likelihood, self.working, contrasts))
-        information = likelihood(self.working, True).hessian
-        assert information is not None
-        if (factor := factorise(information)) is None:
-            raise LogRegError(
-                "The standard errors are lost in rounding. Look for extreme values, and for "
-                "predictors that nearly repeat one another."
-            )
-        return inverse_triangle(factor)
+        return inverse_root(likelihood(self.working, True).hessian)
 
     @cached_property
     def root(self) -> Array:
@@ -84,9 +77,16 @@ class Covariance:
 
     def score_errors(self) -> Array:
         """The standard error of each fitted row's log odds, for two classes."""
-        likelihood = self.likelihood
-        blocks = (self.working_root.T @ likelihood.basis.block(rows) for rows in likelihood.blocks)
-        return np.concatenate([np.linalg.norm(block, axis=0) for block in blocks])
+        return np.sqrt(self.likelihood.variances(self.working_root))
+
+
+def inverse_root(information: Array | None) -> Array:
+    if information is None or (factor := factorise(information)) is None:
+        raise LogRegError(
+            "The standard errors are lost in rounding. Look for extreme values, and for "
+            "predictors that nearly repeat one another."
+        )
+    return inverse_triangle(factor)
 
 
 def chi_square(values: Array, root: Array) -> float:
@@ -107,7 +107,7 @@ def cluster_root(likelihood: Likelihood, working: Array, contrasts: Array) -> Ar
     """
     problem, basis = likelihood.problem, likelihood.basis
     weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
-    residuals = likelihood.residuals(working)
+    residuals, blocks = likelihood.residuals(working), row_blocks(len(weights), len(contrasts))
 
     def gradients(rows: slice, factors: Array) -> Array:
         by_score = (residuals[:, rows] * factors)[:, None] * basis.block(rows)
@@ -115,12 +115,12 @@ def cluster_root(likelihood: Likelihood, working: Array, contrasts: Array) -> Ar
 
     if problem.clusters is None or problem.clusters is EACH_OBSERVATION:
         count = weights.sum()
-        parts = (gradients(rows, np.sqrt(weights[rows])) for rows in likelihood.blocks)
+        parts = (gradients(rows, np.sqrt(weights[rows])) for rows in blocks)
     else:
         clusters = np.unique(problem.clusters, return_inverse=True)[1]
         count = clusters.max() + 1
         sums = np.zeros((count, len(contrasts)))
-        for rows in likelihood.blocks:
+        for rows in blocks:
             own, places = np.unique(clusters[rows], return_inverse=True)
             members = np.ones(len(places)), places, np.arange(len(places) + 1)
             sums[own] += scipy.sparse.csc_array(members) @ gradients(rows, weights[rows])

@@ -1,5 +1,7 @@
 """One fit from start to finish: basis, starting point, solver, and what to do about separation."""
 
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isfinite
@@ -8,15 +10,17 @@ import numpy as np
 from scipy.special import xlogy
 
 from xl_logreg.core import Array
-from xl_logreg.core.basis import make_basis, well_apart
-from xl_logreg.core.cholesky import solve
+from xl_logreg.core.cholesky import solve, well_apart
+from xl_logreg.core.coordinates import make_basis
 from xl_logreg.core.covariance import Covariance
-from xl_logreg.core.firth import fit_firth, suited_to, with_firth
+from xl_logreg.core.firth import suited_to, with_firth
 from xl_logreg.core.likelihood import Likelihood
 from xl_logreg.core.objective import Objective
+from xl_logreg.core.peaks import Peak, fit_firth
 from xl_logreg.core.penalty import Penalty
 from xl_logreg.core.problem import Problem
-from xl_logreg.core.separation import overlap_is_proved, separating_columns
+from xl_logreg.core.row_space import RowSpace
+from xl_logreg.core.separation import overlap_is_proved, separating_alone, separating_columns
 from xl_logreg.core.solver import APPROXIMATE, Solution, minimise
 from xl_logreg.core.start import Start, discriminant, from_sample, sample_rows
 from xl_logreg.errors import LogRegError, setting
@@ -39,16 +43,13 @@ class Estimate:
     coefficients: Array  # a row for each class after the first: the intercept, then the slopes
     method: str  # "mle", "firth" or "penalised"
     separating: list[int]
+    redundant: dict[int, list[int]]  # each column left out, with those that determine it
+    lower_peaks: Sequence[Peak] = ()  # a Firth fit's other maxima
 
     @property
     def kept(self) -> list[int]:
         """The columns of x that were estimated."""
-        return [int(column) for column in self.likelihood.basis.frame.kept]
-
-    @property
-    def redundant(self) -> dict[int, list[int]]:
-        """Each other column, with the columns that determine it: none if it is constant."""
-        return self.likelihood.basis.frame.redundant
+        return [j for j in range(self.coefficients.shape[1] - 1) if j not in self.redundant]
 
     @property
     def size(self) -> int:
@@ -93,6 +94,13 @@ def estimate(
             f"Set {setting('lambda', 1)} instead."
         )
     problem = family.prepared(problem)
+    if penalty is not None and (space := RowSpace.of(problem.x, penalty)) is not None:
+        reduced = estimate(
+            problem._replace(x=space.x), method, Penalty.of(1, 0, np.ones(space.x.shape[1]))
+        )
+        return replace(
+            reduced, coefficients=space.lifted(reduced.coefficients), redundant=space.constant
+        )
     sample = sample_rows(problem)
     basis = make_basis(
         problem.x,
@@ -103,7 +111,7 @@ def estimate(
     likelihood = family.likelihood(basis, problem)
     cost = _hessian_cost(likelihood)
     if guess is not None:
-        start = Start(likelihood.from_user(guess))
+        start = Start(likelihood.from_user(guess), is_doubtful=True)
     elif sample is not None:
         start = from_sample(likelihood, sample, penalty)
     elif penalty is None and (line := discriminant(likelihood)) is not None:
@@ -115,25 +123,42 @@ def estimate(
         solution = penalty.minimise(likelihood, *start[:2], hessian_cost=cost)
         return _finish(likelihood, solution, "penalised", [])
 
-    # Single precision halves a wide Hessian's cost. It only steers, but could hide separation.
-    steering = likelihood
-    if cost > WIDE and start.overlap_proved and well_apart(start.hessian, 0.03):
-        steering = family.likelihood(replace(basis, precision=np.float32), problem)
-    solution = minimise(
-        steering, start.coefficients, hessian=start.hessian, hessian_cost=cost, max_steps=PATIENCE
-    )
-    separating = []
-    if not (start.overlap_proved or overlap_is_proved(likelihood, solution)):
-        separating = separating_columns(problem, basis.frame.kept)
+    plain, separating = _maximise(likelihood, start)
     if separating and (method == "mle" or not family.allows_firth):
         raise SeparatedError(separating)
     if separating or method == "firth":
-        begin = likelihood.null() if separating else solution.coefficients
-        return _finish(*fit_firth(likelihood, begin), "firth", separating)
+        begin = start.coefficients if plain is None else plain.coefficients
+        likelihood, highest, others = fit_firth(likelihood, begin)
+        return replace(_finish(likelihood, highest, "firth", separating), lower_peaks=others)
+    assert plain is not None
+    return _finish(likelihood, plain, "mle", [])
+
+
+def _maximise(likelihood: Likelihood, start: Start) -> tuple[Solution | None, list[int]]:
+    """The plain fit, or else the columns that separate the classes."""
+    problem, kept, cost = likelihood.problem, likelihood.basis.frame.kept, _hessian_cost(likelihood)
+    if start.is_doubtful and (found := separating_alone(problem, kept)):
+        return None, found
+    # Single precision halves a wide Hessian's cost. It only steers, but could hide separation.
+    steering = likelihood
+    if cost > WIDE and start.overlap_proved and well_apart(start.hessian, 0.03):
+        rough = copy(likelihood.basis)
+        rough.precision = np.float32
+        steering = problem.family.likelihood(rough, problem)
+    solution = minimise(
+        steering, start.coefficients, hessian=start.hessian, hessian_cost=cost, max_steps=PATIENCE
+    )
+    is_proved = start.overlap_proved or overlap_is_proved(likelihood, solution)
+    if not is_proved and (found := separating_columns(problem, kept)):
+        return None, found
     if not solution.converged:
-        begin = solution.coefficients if guess is None else likelihood.null()
-        solution = minimise(likelihood, begin)
-    return _finish(likelihood, solution, "mle", [])
+        solution = minimise(likelihood, _better_start(likelihood, solution.coefficients))
+    return solution, []
+
+
+def _better_start(likelihood: Likelihood, working: Array) -> Array:
+    """A guess may be so wild that no step leads back from it."""
+    return min(working, likelihood.null(), key=lambda start: likelihood(start, False).cost)
 
 
 def estimate_at(problem: Problem, coefficients: Array) -> Estimate | None:
@@ -145,14 +170,15 @@ def estimate_at(problem: Problem, coefficients: Array) -> Estimate | None:
         return None
     problem = problem.family.prepared(problem)
     likelihood = problem.family.likelihood(make_basis(problem.x, sample_rows(problem)), problem)
-    if coefficients[:, 1:][:, list(likelihood.basis.frame.redundant)].any():
+    redundant = likelihood.basis.frame.redundant
+    if coefficients[:, 1:][:, list(redundant)].any():
         return None
     working = likelihood.from_user(coefficients)
-    if _is_solved(found := Estimate(likelihood, working, coefficients, "mle", [])):
+    if _is_solved(found := Estimate(likelihood, working, coefficients, "mle", [], redundant)):
         return found
     if not problem.family.allows_firth:
         return None
-    found = Estimate(*suited_to(likelihood, working), coefficients, "firth", [])
+    found = Estimate(*suited_to(likelihood, working), coefficients, "firth", [], redundant)
     return found if _is_solved(found) else None
 
 
@@ -181,7 +207,9 @@ def _finish(likelihood: Likelihood, solution: Solution, method: str, found: list
     coefficients = likelihood.to_user(working)
     if not all(map(isfinite, coefficients.flat)):
         raise LogRegError("A coefficient is too large to store. Rescale the predictors.")
-    return Estimate(likelihood, working, coefficients, method, found)
+    return Estimate(
+        likelihood, working, coefficients, method, found, likelihood.basis.frame.redundant
+    )
 
 
 def _hessian_cost(likelihood: Likelihood) -> float:

@@ -3,44 +3,54 @@
 import numpy as np
 
 from xl_logreg.core import Array
-from xl_logreg.core.basis import well_apart, whitened
-from xl_logreg.core.cholesky import factorise
+from xl_logreg.core.basis import whitened
+from xl_logreg.core.cholesky import factorise, inverse_triangle, well_apart
+from xl_logreg.core.families import Binary
 from xl_logreg.core.likelihood import Likelihood
 from xl_logreg.core.objective import Objective, Point
-from xl_logreg.core.solver import APPROXIMATE, Solution, minimise
+
+VANISHED = 1e-100  # information whose inverse would overflow
 
 
 def with_firth(likelihood: Likelihood) -> Objective:
     """The Hessian is approximate: the exact one costs the cube of the terms for each row."""
-    basis, weights = likelihood.basis, likelihood.problem.weights
+    basis, problem, family = likelihood.basis, likelihood.problem, Binary()
+    signs = family.targets(problem.y)
 
-    def evaluate(coefficients: Array, with_hessian: bool) -> Point:
-        cost, gradient, information = likelihood(coefficients, True)
-        assert information is not None
-        if (factor := factorise(information)) is None:
-            return Point(np.inf, gradient, information)
-        whitening = np.linalg.inv(factor).T
-        chances = likelihood.problem.family.probabilities(likelihood.scores(coefficients))
+    def evaluate(working: Array, with_hessian: bool) -> Point:
+        native, cost, parts = basis.to_native(working), 0.0, []
+        information = np.zeros((len(working), len(working)))
         for rows in likelihood.blocks:
-            block, (other, event) = basis.block(rows), chances[:, rows]
-            leverage = np.square(whitening @ block).sum(axis=0) * event * other
-            if weights is not None:
-                leverage *= weights[rows]
-            gradient += block @ (leverage * (event - 0.5))
+            scores = basis.scores(native, rows)
+            if problem.offset is not None:
+                scores += problem.offset[rows]
+            losses, residuals, curvature = family.log_loss(scores, signs[rows])
+            excess = residuals - signs[rows] / 2  # of the event's probability over a half
+            weighted = curvature
+            if problem.weights is not None:
+                weights = problem.weights[rows]
+                losses, residuals, weighted = (
+                    losses * weights,
+                    residuals * weights,
+                    weighted * weights,
+                )
+            cost += np.add.reduce(losses)
+            information += basis.cross(weighted, rows)
+            parts.append((rows, residuals, excess, curvature, weighted))
+        factor = factorise(information)
+        if factor is None or not (cost < np.inf and factor.diagonal().min() > VANISHED):
+            return Point(np.inf, np.zeros(len(working)), information if with_hessian else None)
+        root, sums = inverse_triangle(factor), []
+        for rows, residuals, excess, curvature, weighted in parts:
+            leverage = basis.variances(root, rows) * weighted
+            sums.append(basis.sums(residuals + leverage * excess, rows))
             if with_hessian:
-                information += basis.cross(leverage * event * other, rows)
-        cost -= np.log(factor.diagonal()).sum()
+                information += basis.cross(np.abs(leverage) * curvature, rows)
+        cost -= np.add.reduce(np.log(factor.diagonal()))
+        gradient = basis.from_native(sum(sums[1:], sums[0]))
         return Point(cost, gradient, information if with_hessian else None)
 
     return evaluate
-
-
-def fit_firth(likelihood: Likelihood, start: Array) -> tuple[Likelihood, Solution]:
-    solution = minimise(with_firth(likelihood), start, hessian_cost=APPROXIMATE)
-    suited, start = suited_to(likelihood, solution.coefficients)
-    if suited is likelihood and solution.converged:
-        return likelihood, solution
-    return suited, minimise(with_firth(suited), start, hessian_cost=APPROXIMATE, max_steps=2000)
 
 
 def suited_to(likelihood: Likelihood, working: Array) -> tuple[Likelihood, Array]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from xl_logreg.core import Array
-from xl_logreg.core.basis import Basis, row_blocks
+from xl_logreg.core.basis import Basis
 from xl_logreg.core.objective import Point
 from xl_logreg.core.problem import Problem
 
@@ -19,7 +19,7 @@ class Likelihood(ABC):
         self.problem = problem
         self.parameters = problem.family.parameters(len(basis.frame.kept))
         self.size = int(self.parameters[-1, -1]) + 1
-        self.blocks = row_blocks(len(problem.y), self.parameters.shape[1])
+        self.blocks = basis.blocks(len(problem.y))
 
     @abstractmethod
     def __call__(self, working: Array, with_hessian: bool) -> Point: ...
@@ -62,6 +62,11 @@ class Likelihood(ABC):
         if self.problem.offset is not None:
             scores += self.problem.offset
         return scores[0] if len(scores) == 1 else scores
+
+    def variances(self, root: Array) -> Array:
+        """Of each row's one score, if the parameters have the covariance `root @ root.T`."""
+        blocks = [self.basis.variances(root, rows) for rows in self.blocks]
+        return np.concatenate(blocks).clip(0)
 
     def residuals(self, working: Array) -> Array:
         """The derivative in each score, for one observation of each row."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from xl_logreg.core import Array
 from xl_logreg.core.basis import row_blocks
+from xl_logreg.core.coded import Coded, Matrix, extremes
 from xl_logreg.core.likelihood import Likelihood
 from xl_logreg.core.objective import Objective, along, with_quadratic
 from xl_logreg.core.solver import TOLERANCE, Solution, minimise
@@ -61,7 +62,9 @@ class Penalty:
         if likelihood.problem.family.shares_slopes:
             intercepts = np.zeros((len(slopes), likelihood.size - width + 1))
             contrasts, slopes = 1, np.concatenate([intercepts, slopes[:, 1:]], axis=1)
-        ridge = slopes.T @ (self.ridge[:, None] * slopes)
+        pulls = np.sqrt(self.ridge)[:, None] * slopes
+        is_diagonal = np.count_nonzero(slopes) == width - 1
+        ridge = np.diag(np.square(pulls.sum(axis=0))) if is_diagonal else pulls.T @ pulls
         l1 = self.lasso @ slopes if self.lasso.any() else None
         directions = None
         if contrasts > 1 and l1 is None:
@@ -88,13 +91,19 @@ class Penalty:
         return solution._replace(coefficients=directions @ solution.coefficients)
 
 
-def standard_deviations(x: Array, weights: Array | None) -> Array:
+def standard_deviations(x: Matrix, weights: Array | None) -> Array:
     """Of the expanded rows, dividing by their number as glmnet and scikit-learn do."""
     shares = np.full(len(x), 1 / len(x)) if weights is None else weights / weights.sum()
+    if isinstance(x, Coded):
+        mean = shares @ x.levels
+        low, high = extremes(x, np.ones(len(x), bool))
+        deviations: Array = np.sqrt(np.abs(mean * (1 - mean))) * (low < high)
+        deviations[x.places] = standard_deviations(x.numbers, weights)
+        return deviations
     mean = shares @ x
     squares = sum(shares[rows] @ np.square(x[rows] - mean) for rows in row_blocks(*x.shape))
     return np.asarray(np.sqrt(squares))
 
 
-def penalty_units(x: Array, weights: Array | None, standardize: bool) -> Array:
+def penalty_units(x: Matrix, weights: Array | None, standardize: bool) -> Array:
     return standard_deviations(x, weights) if standardize else np.ones(x.shape[1])

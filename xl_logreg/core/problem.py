@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_logreg.core import Array
+from xl_logreg.core.coded import Coded, Matrix
 from xl_logreg.core.family import Family
 
 # As `clusters`: plain robust errors, where a row of weight w is w clusters of one observation.
@@ -12,7 +13,7 @@ EACH_OBSERVATION: Array = np.empty(0, int)
 
 
 class Problem(NamedTuple):
-    x: Array  # without a column for the intercept
+    x: Matrix  # without a column for the intercept
     y: Array  # class numbers from 0, each of which occurs
     weights: Array | None  # all above zero
     family: Family
@@ -36,8 +37,12 @@ class Problem(NamedTuple):
     def scores(self, coefficients: Array) -> Array:
         # A column at a time, so that equal rows get equal scores; a matrix product may not tie.
         scores = np.repeat(coefficients[:, :1], len(self.y), axis=1)
-        for slopes, column in zip(coefficients.T[1:], self.x.T, strict=True):
-            scores += slopes[:, None] * column
+        x, slopes = self.x, coefficients[:, 1:]
+        if isinstance(x, Coded):
+            scores += (x.levels @ slopes.T).T
+            slopes, x = slopes[:, x.places], x.numbers
+        for own, column in zip(slopes.T, x.T, strict=True):
+            scores += own[:, None] * column
         if self.offset is not None:
             scores += self.offset
         return scores[0] if len(scores) == 1 else scores

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy
 
 from xl_logreg.core import Array
-from xl_logreg.core.covariance import Covariance
+from xl_logreg.core.covariance import inverse_root
 from xl_logreg.core.estimate import Estimate
-from xl_logreg.core.objective import along
-from xl_logreg.core.solver import Solution, minimise
+from xl_logreg.core.families import Binary
+from xl_logreg.core.objective import Objective, Point
+from xl_logreg.core.section import Section
 from xl_logreg.errors import LogRegError, setting
-
-HALVINGS = 8
 
 
 @dataclass(frozen=True)
@@ -23,47 +21,57 @@ class Profiles:
 
     estimate: Estimate
 
-    @cached_property
-    def _least_cost(self) -> float:
-        return self.estimate.objective(self.estimate.working, False).cost
-
     def likelihood_ratio(self, indices: list[int]) -> float:
         """Twice the cost of holding these coefficients at zero and refitting the others."""
         self._require_independence()
-        return self._ratio_without(indices)
+        return self._without(indices).ratio()
 
     def contrast_ratio(self, gradient: Array) -> float:
         """The same for holding `gradient @ coefficients.ravel()` at zero."""
         self._require_independence()
         value = gradient @ self.estimate.coefficients.ravel()
-        return self._profile((gradient @ self._root)[None], -value).ratio(1)
+        return self._section((gradient @ self._root)[None], -value).ratio()
 
     def limit(self, gradient: Array, z: float) -> float:
         """Where the signed root of the likelihood ratio reaches z, for this contrast."""
         self._require_independence()
-        coefficients = self.estimate.coefficients.ravel()
         contrast = gradient @ self._root
         if not (stride := z * np.hypot.reduce(contrast, initial=0)):
             return np.nan
-        profile = self._profile(contrast[None], stride)
-
-        def shortfall(strides: float) -> float:
-            return float(np.sqrt(profile.ratio(strides)) - abs(z))
-
-        inner, outer = 0.0, 1.0
-        while shortfall(outer) < 0:
-            inner, outer = outer, outer * 1.5
-        try:
-            strides = scipy.optimize.brentq(shortfall, inner, outer, xtol=1e-8)
-        except ValueError:  # it met a NaN
-            return np.nan
-        return float(gradient @ coefficients + stride * strides)
+        strides = self._section(contrast[None], stride).crossing(abs(z))
+        return float(gradient @ self.estimate.coefficients.ravel() + stride * strides)
 
     def weakest(self, groups: list[list[int]], prices: Sequence[float]) -> tuple[int, float]:
         """The place of the group whose likelihood ratio least exceeds its price, and by what."""
-        ratios = [self._ratio_without(group) if group else 0.0 for group in groups]
-        margins = np.nan_to_num(np.subtract(ratios, prices), nan=np.inf)
-        return int(margins.argmin()), float(margins.min())
+        floors = self._least_ratios(groups) - prices
+        best = np.inf, 0
+        for place in np.argsort(floors, stable=True).tolist():
+            if floors[place] > best[0]:
+                break
+            ratio = self._without(groups[place]).ratio() if groups[place] else 0.0
+            best = min(best, (ratio - prices[place], place))
+        return best[1], float(best[0])
+
+    def _least_ratios(self, groups: list[list[int]]) -> Array:
+        """Bounds that need no refit. Where a score moves by s, its row's curvature falls by no
+        more than exp(-|s|), and the least certain score limits how far any can move.
+        """
+        estimate = self.estimate
+        if estimate.method != "mle" or estimate.likelihood.problem.family != Binary():
+            return np.zeros(len(groups))
+        values, root = estimate.coefficients.ravel(), self._root
+        errors = np.hypot.reduce(root, axis=1, initial=0)
+        errors[errors == 0] = 1
+        z, units = values / errors, root / errors[:, None]
+        lengths = [
+            np.linalg.norm(np.linalg.lstsq(units[own], z[own])[0])
+            if len(own) > 1
+            else abs(z[own].sum())
+            for own in groups
+        ]
+        widest = estimate.likelihood.variances(self._working_root).max()
+        moves = np.sqrt(widest) * np.array(lengths)
+        return np.asarray(2 * (moves + np.expm1(-moves)) / widest - 1e-8)
 
     def _require_independence(self) -> None:
         if self.estimate.likelihood.problem.clusters is not None:
@@ -73,74 +81,33 @@ class Profiles:
             )
 
     @cached_property
-    def _covariance(self) -> Covariance:
-        if self.estimate.likelihood.problem.clusters is None:
-            return self.estimate.covariance
-        return Covariance(self.estimate.likelihood, self.estimate.working)
+    def _objective(self) -> Objective:
+        return self.estimate.objective
 
-    @property
+    @cached_property
+    def _least(self) -> Point:
+        return self._objective(self.estimate.working, True)
+
+    @cached_property
+    def _working_root(self) -> Array:
+        return inverse_root(self._least.hessian)
+
+    @cached_property
     def _root(self) -> Array:
-        return self._covariance.root
+        return (
+            self.estimate.likelihood.to_user(self._working_root.T).reshape(self.estimate.size, -1).T
+        )
 
-    def _ratio_without(self, indices: list[int]) -> float:
-        changes = -self.estimate.coefficients.ravel()[indices]
-        return self._profile(self._root[indices], changes).ratio(1)
+    def _without(self, indices: list[int]) -> Section:
+        return self._section(self._root[indices], -self.estimate.coefficients.ravel()[indices])
 
-    def _profile(self, contrasts: Array, changes: Array) -> "_Profile":
-        # In coordinates where the information is the identity, the nearest point that meets
-        # the constraint is the Wald guess, and the identity is a good first Hessian.
+    def _section(self, contrasts: Array, changes: Array) -> Section:
+        # In coordinates where the Hessian is the identity, the nearest point that meets the
+        # constraint is the Wald guess.
         errors = np.hypot.reduce(contrasts, axis=1, initial=0)
         axes, triangle = np.linalg.qr(contrasts.T / errors, mode="complete")
-        held, free = np.hsplit(self._covariance.working_root @ axes, [len(errors)])
-        gaps = np.linalg.solve(triangle[: len(errors)].T, changes / errors)
-        solved = {0.0: (np.zeros(free.shape[1]), self._least_cost)}
-        return _Profile(self.estimate, held @ gaps, free, float(np.linalg.norm(gaps)), solved)
-
-
-@dataclass(frozen=True)
-class _Profile:
-    """The least cost at each distance along a path, on which only the `free` directions adapt."""
-
-    estimate: Estimate
-    path: Array
-    free: Array
-    length: float  # of the path, in standard errors
-    solved: dict[float, tuple[Array, float]]  # by distance: the position, and the cost
-
-    def ratio(self, distance: float) -> float:
-        """NaN if the refit cannot be done, as when extreme values saturate every row."""
-        if distance not in self.solved and not self._reach(distance, HALVINGS):
-            return np.nan
-        return max(2 * (self.solved[distance][1] - self.solved[0][1]), 0)
-
-    def _reach(self, distance: float, halvings: int) -> bool:
-        """Where the leap from the nearest known point fails, go halfway first."""
-        nearest = min(self.solved, key=lambda known: abs(known - distance))
-        position, converged, cost, last = self._solve(distance, nearest)
-        # Only the cost is wanted, and it settles long before a flat direction does.
-        if converged or (
-            last and last.step is not None and last.step @ last.hessian @ last.step < 1e-5
-        ):
-            self.solved[distance] = position, float(cost)
-            return True
-        stages = (nearest + distance) / 2, distance
-        return halvings > 0 and all(self._reach(stage, halvings - 1) for stage in stages)
-
-    def _solve(self, distance: float, nearest: float) -> Solution:
-        origin = self.estimate.working + distance * self.path
-        objective = along(self.estimate.objective, origin, self.free)
-        start = self.solved[nearest][0]
-        is_near = distance * self.length < 4
-        if (
-            len(start) and not is_near
-        ):  # far out the guess can be wild, and small coefficients may be safer
-            smallest = -np.linalg.lstsq(self.free, origin)[0]
-            start = min(start, smallest, key=lambda position: objective(position, False).cost)
-        return minimise(
-            objective,
-            start,
-            hessian=np.eye(len(start)) if is_near and self.estimate.hessian_cost else None,
-            hessian_cost=self.estimate.hessian_cost,
-            tolerance=1e-7,  # the cost is off by the square of this
-            max_steps=1000,
-        )
+        directions, count = self._working_root @ axes, len(errors)
+        gaps = np.linalg.solve(triangle[:count].T, changes / errors)
+        path, free = directions[:, :count] @ gaps, directions[:, count:]
+        length = max(float(np.linalg.norm(gaps)), 1e-100)
+        return Section(self.estimate, self._objective, self._least, path, free, length)

@@ -9,7 +9,9 @@ import scipy
 from scipy.linalg import lapack
 
 from xl_logreg.core import Array
+from xl_logreg.core.basis import centred
 from xl_logreg.core.cholesky import factorise, solve
+from xl_logreg.core.coded import extremes
 from xl_logreg.core.family import Rivals
 from xl_logreg.core.likelihood import Likelihood
 from xl_logreg.core.problem import Problem
@@ -47,25 +49,28 @@ def _step_proves(likelihood: Likelihood, newton: Newton) -> bool:
 
 def separating_columns(problem: Problem, columns: Array) -> list[int]:
     """Those of the columns that separate the classes, alone if any do. None if they overlap."""
-    x = problem.x[:, columns]
-    found = _separate_alone(problem, x) or _separate_together(problem, x)
-    return [int(column) for column in columns[found]]
+    if alone := separating_alone(problem, columns):
+        return alone
+    together = _separate_together(problem, np.asarray(problem.x)[:, columns])
+    return [int(column) for column in columns[together]]
 
 
-def _separate_alone(problem: Problem, x: Array) -> list[int]:
+def separating_alone(problem: Problem, columns: Array) -> list[int]:
+    """A quick check that finds the commonest cause, a rare level. Finding none proves nothing."""
     if problem.strata is not None:
         return []
     classes = problem.family.classes
-    groups = (x[problem.y == label] for label in range(classes))
-    low, high = np.array([(rows.min(axis=0), rows.max(axis=0)) for rows in groups]).swapaxes(0, 1)
+    ranges = [extremes(problem.x, problem.y == label)[:, columns] for label in range(classes)]
+    low, high = np.swapaxes(ranges, 0, 1)
     if problem.family.shares_slopes:
         alone = (high[:-1] <= low[1:]).all(axis=0) | (low[:-1] >= high[1:]).all(axis=0)
-        return [int(column) for column in np.flatnonzero(alone)]
-    alone = np.zeros(x.shape[1], bool)
-    for label in range(classes):
-        others = np.arange(classes) != label
-        alone |= (high[label] <= low[others].min(axis=0)) | (low[label] >= high[others].max(axis=0))
-    return [int(column) for column in np.flatnonzero(alone)]
+    else:
+        alone = np.zeros(len(columns), bool)
+        for label in range(classes):
+            others = np.arange(classes) != label
+            alone |= high[label] <= low[others].min(axis=0)
+            alone |= low[label] >= high[others].max(axis=0)
+    return [int(column) for column in columns[alone]]
 
 
 def _separate_together(problem: Problem, x: Array) -> list[int]:
@@ -133,6 +138,8 @@ def _best_direction(total: Array, constraints: Array, is_slope: Array) -> Array:
 
 def _robustly_scaled(x: Array) -> Array:
     """Scaled by medians, so that one wild value cannot press the others into a tie."""
-    centred = x - np.median(x, axis=0)
-    centred /= [np.median(np.abs(column[column != 0])) for column in centred.T]
-    return np.hstack([np.ones((len(x), 1)), np.nan_to_num(centred, copy=False)])
+    rows = centred(x, np.median(x[:: len(x) // 1000 + 1], axis=0))
+    for column in rows[1:]:
+        off_centre = column[column != 0]
+        column /= np.median(np.abs(off_centre[:: len(off_centre) // 1000 + 1]))
+    return np.ascontiguousarray(np.nan_to_num(rows, copy=False).T)

@@ -32,6 +32,7 @@ class Solution(NamedTuple):
     converged: bool
     cost: float  # without the l1 part
     newton: Newton | None = None  # the last one
+    hessian: Array | None = None  # the last that was used, which may start a similar problem
 
 
 def minimise(
@@ -42,11 +43,13 @@ def minimise(
     hessian_cost: float = 0,
     l1: Array | None = None,
     tolerance: float = TOLERANCE,
+    gain: float = 0,
     max_steps: int = 300,
 ) -> Solution:
     """Minimise objective + sum(l1 * |coefficients|).
 
     `hessian` is a guess to begin with, and `hessian_cost` the price of a fresh one in gradients.
+    Where only the cost is wanted, `gain` ends the search once a step promises less than that.
     """
     coefficients, point = start, objective(start, hessian is None)
     if not len(start):
@@ -63,9 +66,9 @@ def minimise(
         if step is not None:
             size = _relative_size(step, coefficients)
             quadratic = fresh and hessian_cost != APPROXIMATE and l1 is None
-            if _has_converged(size, previous, fresh, quadratic, tolerance):
-                cost = point.cost + point.gradient.dot(step) / 2
-                return Solution(coefficients + step, True, cost, newton)
+            promised = -point.gradient.dot(step) / 2
+            if 0 <= promised < gain or _has_converged(size, previous, fresh, quadratic, tolerance):
+                return Solution(coefficients + step, True, point.cost - promised, newton, hessian)
             rate = size / previous if previous else 0
             refresh = _worth_a_hessian(hessian_cost, size, rate, fresh, tolerance)
             found = _line_search(objective, coefficients, point, step, l1, refresh, size)

@@ -8,6 +8,7 @@ import numpy as np
 from xl_logreg.core import Array
 from xl_logreg.core.basis import Stored
 from xl_logreg.core.cholesky import solve
+from xl_logreg.core.coded import Coded
 from xl_logreg.core.likelihood import Likelihood
 from xl_logreg.core.penalty import Penalty
 from xl_logreg.core.problem import Problem
@@ -21,6 +22,7 @@ class Start(NamedTuple):
     coefficients: Array
     hessian: Array | None = None
     overlap_proved: bool = False
+    is_doubtful: bool = False  # it came from rows that may be separated
 
 
 def discriminant(likelihood: Likelihood) -> Start | None:
@@ -29,9 +31,9 @@ def discriminant(likelihood: Likelihood) -> Start | None:
     is_plain = problem.weights is None and problem.offset is None and problem.strata is None
     if not (is_plain and problem.family.classes == 2):
         return None
-    if not isinstance(basis, Stored) or basis.gram is None:
+    if basis.gram is None:
         return None
-    sums = basis.working.dot(problem.y)
+    sums = basis.sums(problem.y.astype(float), slice(None))
     if (line := solve(basis.gram, sums)) is None:
         return None
     events, explained = float(sums[0]), float(line.dot(sums))
@@ -51,7 +53,7 @@ def sample_rows(problem: Problem) -> Array | None:
     height, width = problem.x.shape
     slopes = width * (1 if problem.family.shares_slopes else problem.family.classes - 1)
     size = max(2000, 30 * slopes, height // 32)
-    if height < 5 * size or problem.strata is not None:
+    if height < 5 * size or problem.strata is not None or isinstance(problem.x, Coded):
         return None
     generator = np.random.default_rng(0)
     chosen = []
@@ -84,7 +86,7 @@ def from_sample(whole: Likelihood, sample: Array, penalty: Penalty | None) -> St
         spread = 1 / np.abs(basis.frame.transform[1:]).max(axis=1, initial=1e-100)
         steady = Penalty(spread**2 * weights.mean() / 10, np.zeros(len(spread)))
         solution = steady.minimise(likelihood, null, tolerance=ROUGH)
-        return Start(solution.coefficients if solution.converged else null)
+        return Start(solution.coefficients if solution.converged else null, is_doubtful=True)
     solution = penalty.minimise(likelihood, null, tolerance=ROUGH)
     if not solution.converged:
         return Start(null)

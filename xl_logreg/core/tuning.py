@@ -6,6 +6,7 @@ from xl_logreg.core.estimate import estimate
 from xl_logreg.core.penalty import Penalty, penalty_units, standard_deviations
 from xl_logreg.core.problem import Problem
 from xl_logreg.core.resampling import rarest_class, split
+from xl_logreg.core.row_space import RowSpace
 from xl_logreg.errors import LogRegError, setting
 
 TUNING_FOLDS = 5
@@ -29,12 +30,19 @@ def choose_strength(problem: Problem, l1_ratio: float, standardize: bool, seed: 
     for parts in split(problem.y, problem.weights, folds, seed, problem.clusters):
         training, held = (problem.take(*part) for part in parts)
         units = penalty_units(training.x, training.weights, standardize)
+        if (space := RowSpace.of(training.x, Penalty.of(1, l1_ratio, units))) is not None:
+            training, held = training._replace(x=space.x), held._replace(x=space.projected(held.x))
+            units = np.ones(space.x.shape[1])
         guess = None
         for index, strength in enumerate(candidates):
-            guess = estimate(
-                training, "auto", Penalty.of(strength, l1_ratio, units), guess
-            ).coefficients
-            loss = held.family.mean_loss(held.scores(guess), held.y, held.weights)
+            penalty = Penalty.of(strength, l1_ratio, units)
+            guess = estimate(training, "auto", penalty, guess).coefficients
+            scores = guess[:, :1] + (held.x @ guess[:, 1:].T).T
+            if held.offset is not None:
+                scores += held.offset
+            loss = held.family.mean_loss(
+                scores[0] if len(scores) == 1 else scores, held.y, held.weights
+            )
             losses[index] += loss * held.counts().sum()
     return candidates[int(losses.round(8).argmin())]
 
@@ -42,7 +50,7 @@ def choose_strength(problem: Problem, l1_ratio: float, standardize: bool, seed: 
 def _candidates(problem: Problem, l1_ratio: float, standardize: bool) -> list[float]:
     """Round values, from one that flattens every slope down to one that hardly matters."""
     spreads = standard_deviations(problem.x, problem.weights)
-    spreads = spreads[spreads > 1e-12 * np.abs(problem.x[0])]
+    spreads = spreads[spreads > 1e-12 * np.abs(np.asarray(problem.x[:1])[0])]
     if standardize or not len(spreads):
         spreads = np.ones(1)
     observations = problem.counts().sum()

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from xl_logreg.core import Array
-from xl_logreg.core.basis import Basis
+from xl_logreg.core.basis import Basis, Indexed
 from xl_logreg.core.families.free import FreeFamily, Loss
 
 
@@ -31,6 +31,8 @@ class Multinomial(FreeFamily):
     def information(
         self, basis: Basis, rows: slice, curvature: Array, weights: Array | None
     ) -> Array:
+        if isinstance(basis, Indexed):
+            return _by_pairs_of_classes(basis, rows, curvature, 1 if weights is None else weights)
         block = basis.block(rows)
         width = len(block)
         if weights is not None:
@@ -41,3 +43,13 @@ class Multinomial(FreeFamily):
         for start in range(0, len(own), width):
             hessian[start : start + width, start : start + width] += own[start : start + width]
         return hessian
+
+
+def _by_pairs_of_classes(basis: Basis, rows: slice, shares: Array, weights: Array | int) -> Array:
+    scores = range(len(shares))
+    parts = {
+        (first, second): basis.cross(weights * own * ((first == second) - shares[second]), rows)
+        for first, own in enumerate(shares)
+        for second in scores[first:]
+    }
+    return np.block([[parts[min(row, at), max(row, at)] for at in scores] for row in scores])
