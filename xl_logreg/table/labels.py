@@ -14,7 +14,7 @@ Label = str | float | bool
 # A cell of an array holds 255 characters, and a term may need two labels.
 LONGEST_LABEL = 100
 NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms to ASCII
-_PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\0\ufeff\u200b"
+_PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\0\x1a\ufeff\u200b"
 _CLIPPED = re.compile(r"…[0-9a-f]{8}\Z")
 _TRUTHS = {"true": "1", "false": "0"}
 

@@ -60,3 +60,10 @@ def test_na_as_r_writes_it():
     rows = zip([*LINES.split(), "NA,1", "3,1"], [*"abbaabab", "a", "NA"], strict=True)
     model = fit_text("site,x,y\n" + "".join(f"{site},{line}\n" for line, site in rows))
     assert "8 of 10 rows used" in noted(model)
+
+
+def test_na_without_quotes_among_quoted_text():
+    rows = zip([*LINES.split(), "3,1"], [*['"a"', '"b"'] * 4, "NA"], strict=True)
+    text = '"site","x","y"\n' + "".join(f"{site},{line}\n" for line, site in rows)
+    assert "8 of 9 rows used" in noted(fit_text(text))
+    assert "site = NA" in fit_text(text.replace("NA", '"NA"')).terms

@@ -139,6 +139,19 @@ def test_a_word_that_recurs_among_numbers_is_no_header(host):
 
 
 @in_each_host
+@pytest.mark.parametrize("name", [2020.0, 450.0])
+def test_a_number_as_a_name_beside_an_outcome_of_text(host, name):
+    rows = [[name, "Ill"], *table(x=X, y=labelled("No", "Yes"))[1:]]
+    model = fit_in(host, rows) if name == 2020 else fit_as_told(host, rows, "headers")
+    assert dict(model.coefficients)[f"{name:g}"] == close(BASE[1])
+
+
+@in_each_host
 def test_the_remedy_for_an_unclear_first_row(host):
     rows = table(rare=SITES, a=SITES[::-1], No=labelled("No", "Yes"))
     assert fit_as_told(host, rows, "headers").terms[1] == "rare = a"
+
+
+def test_a_made_up_name_never_takes_a_real_one():
+    model = fit_in("python", table(**{"": range(8)}, x1=X, y=Y))
+    assert (model.terms[1:], "free text: Column 1" in noted(model)) == (["x1"], True)

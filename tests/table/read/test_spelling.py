@@ -16,8 +16,10 @@ from tests.support.cells import (
     coefficients,
 )
 from tests.support.tables import (
+    ROWS,
     fit_cells,
     fit_in,
+    fit_text,
     in_each_host,
     refusal,
     slopes,
@@ -93,6 +95,13 @@ def test_a_point_that_may_part_thousands_is_refused(host, price):
     if host == "command":
         expected = slopes(lr.fit([1200, 900, 2500, 750] * 2, Y))
         assert slopes(fit_in(host, rows, "--decimal=,")) == close(expected)
+
+
+def test_a_column_with_points_in_a_file_with_decimal_commas():
+    text = "a;b;c;y\n" + "".join(f"{x:g},5;{x:g},25;{x:g}.5;{y:g}\n" for x, y in ROWS)
+    assert slopes(fit_text(text, "--columns=c"))[1] == close(BASE[1])
+    swapped = text.translate(str.maketrans(".,", ",."))  # 1,5 may be a list of answers
+    assert 'c, row 2: "1,5" is not a number' in refusal(fit_text, swapped)
 
 
 @in_each_host

@@ -23,15 +23,18 @@ _MASK = re.compile(r"[xX*#]{2,}")  # as in the postcode 860xx
 _FEW_GROUPS = 10
 
 
-def is_numbering(column: Column, is_first: bool) -> bool:
+def is_numbering(column: Column, beside: Sequence[Column]) -> bool:
     """Whole numbers that never repeat may be a measurement, so the header must suggest an ID.
 
-    Exported row numbers have no header, but `is_first`, before columns that have.
+    Exported row numbers have none where other columns have, and come first or have few gaps.
     """
     is_id = column.has_header and bool(_ID_NAME.fullmatch(column.name))
-    if not (is_id or (_NUMBERING_NAME.fullmatch(column.name) if column.has_header else is_first)):
+    is_index = not column.has_header and any(other.has_header for other in beside)
+    if not (is_id or is_index or (column.has_header and _NUMBERING_NAME.fullmatch(column.name))):
         return False
     numbers = column.numbers[~np.isnan(column.numbers)]
+    if is_index and column is not beside[0] and len(numbers) and np.ptp(numbers) > 2 * len(numbers):
+        return False
     distinct = len(np.unique(numbers))
     is_whole = column.kind == "number" and not (numbers % 1).any()
     return is_whole and (distinct == len(numbers) > 2 or (is_id and distinct > _FEW_GROUPS))

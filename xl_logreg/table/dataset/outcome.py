@@ -70,10 +70,10 @@ def check_classes(used: Dataset, codes: Array, classes: list[Label], are_listed:
             refuse(place, f"is text among numbers. Correct it, or add {told} if it means missing.")
     if counts.min() == 1:
         common = listing([label_text(classes[i]) for i in np.argsort(-counts)[:2]])
-        refuse(
-            int(counts.argmin()),
-            f"occurs once, beside {common}. Correct it, or clear the cell if it is a total.",
-        )
+        remedy = "clear the cell if it is a total"
+        if column.first_row == 1 and codes[0] == counts.argmin():
+            remedy = f"add {setting('headers', True)} if it is a name"
+        refuse(int(counts.argmin()), f"occurs once, beside {common}. Correct it, or {remedy}.")
 
 
 def class_order(classes: list[Label], event: Label | None, base: int | None) -> list[int]:
@@ -105,7 +105,7 @@ def ranked_order(
         return list(range(len(classes)))
     texts = [label_text(entry) for entry in ordered]
     if len(texts) == 1:  # a comma separates only where no semicolon does
-        texts = [text for text in texts[0].split(";" if ";" in texts[0] else ",") if trim(text)]
+        texts = list(filter(None, map(trim, texts[0].split(";" if ";" in texts[0] else ","))))
     order = [find_label(text, classes, 'Option "ordered"') for text in texts]
     if sorted(order) != list(range(len(classes))):
         raise LogRegError(

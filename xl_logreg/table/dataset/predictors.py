@@ -13,7 +13,8 @@ from xl_logreg.table.dataset.identifiers import is_numbering, unit_of
 from xl_logreg.table.labels import Label
 from xl_logreg.table.names import extended, named_columns, signed_columns
 from xl_logreg.table.read.column import Column
-from xl_logreg.table.read.spelling import is_short_date
+from xl_logreg.table.read.missing import GAPS
+from xl_logreg.table.read.spelling import is_short_date, looks_numeric
 
 MANY_LEVELS = 10
 # So many levels with so few observations each are names, and no categories.
@@ -65,11 +66,11 @@ def judge_columns(
             return "empty"
         if column.name in coded:
             return "category"
-        is_text = is_category(column) and not _has_a_unit(column)
+        is_text = is_category(column) and not _is_measured(column)
         if not are_asked:
             if is_text and len(column.words):
                 return _use_of_text(column, observations, options.pool, is_alone)
-            if is_numbering(column, column is everything[0] and has_headers):
+            if is_numbering(column, everything if has_headers else [column]):
                 is_unique = len(np.unique(column.numbers, equal_nan=False)) == len(column.numbers)
                 return "ID" if is_unique else "groups"
         return "category" if is_text else "number"
@@ -100,14 +101,16 @@ def is_category(column: Column) -> bool:
         return all(map(_OPEN_ENDED.fullmatch, words))  # as in 0, 1, 2, 3+
     # Codes such as ticket numbers, of which only some have letters.
     is_mixed = len(words) > 2 * MANY_LEVELS and len(column.words) > len(numbers) / 10
-    return is_mixed and column.kind != "date" and not unit_of(words)
+    return is_mixed and column.kind != "date" and not (numbers % 1).any()
 
 
-def _has_a_unit(column: Column) -> bool:
-    """Whether it is measurements, such as 12 kg, and too varied to be meant as levels."""
-    count = len(column.texts)
-    is_varied = count > MANY_LEVELS or count > max(len(column.words) / 2, 4)
-    return is_varied and column.kind != "category" and bool(unit_of(column.texts))
+def _is_measured(column: Column) -> bool:
+    """Whether its words are figures that were not read, such as 12 kg, too varied to be levels."""
+    words = [t for t, n in zip(column.texts, column.text_numbers, strict=True) if n != n]
+    is_varied = len(words) > MANY_LEVELS or len(words) > max(len(column.words) / 2, 4)
+    if not is_varied or column.kind == "category":
+        return False
+    return bool(unit_of(words)) or all(looks_numeric(t) or t.casefold() in GAPS for t in words)
 
 
 def _use_of_text(

@@ -33,6 +33,8 @@ class Delimited:
         self.name = name
         self._lengths: list[int] = []
         self._broken: dict[int, list[str]] = {}  # the rows that run over several lines
+        # R puts text in quotes, and NA without them.
+        self.has_bare_na = raw[:1] == b'"' and b'"NA"' not in raw
         found = (
             encoding
             or chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw) + 1)["encoding"]

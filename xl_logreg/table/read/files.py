@@ -64,7 +64,7 @@ def read_file(
     examined = {trim(cell or "") for cell in chain.from_iterable(rows[:ROWS_EXAMINED])}
     mark = decimal or decimal_mark(examined) or {",": ".", ";": UNSURE}.get(text.separator)
     # A file that has NA among its numbers uses it for missing text too, as R writes it.
-    is_from_r = any(rows.holds(place, "NA") for place in profile.numeric)
+    is_from_r = text.has_bare_na or any(rows.holds(place, "NA") for place in profile.numeric)
     return File(Cells(found.table, mark, ("NA",) * is_from_r, found.notes), None, text.separator)
 
 

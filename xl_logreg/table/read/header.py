@@ -87,6 +87,16 @@ def _stands_above_numbers(profile: Profile, row: Row, known: _Known) -> bool | N
     return _has_words_above_numbers(profile, row) or None
 
 
+def _has_years_as_names(profile: Profile, row: Row, known: _Known) -> bool | None:
+    """As in Country, 2020, 2021, above columns that hold no years."""
+    years, words = (row.places(kind, profile.used) for kind in (Kind.NUMBER, Kind.TEXT))
+    is_telling = len(years) > 1 or any(map(profile.is_repetitive, words))
+    if not (years and is_telling) or _has_recurring_words(profile, row):
+        return None
+    others = (other.key(j) for other in profile.rows if other is not row for j in years)
+    return (len(profile.rows) > 5 and not any(map(_is_year, others))) or None
+
+
 def _names_some_predictors(profile: Profile, row: Row, known: _Known) -> bool | None:
     """A few new rows of text need not recur, so with a model only its names count."""
     return bool(_keys(row) & (known.names - known.levels)) if known.names else None
@@ -108,6 +118,7 @@ RULES: tuple[Callable[[Profile, Row, _Known], bool | None], ...] = (
     _holds_figures,
     _is_a_title,
     _stands_above_numbers,
+    _has_years_as_names,
     _names_some_predictors,
     _does_not_recur,
 )
@@ -227,16 +238,23 @@ def headings_of(rows: Rows, top: Top) -> list[Any]:
     """The header's cells, completed from the further header rows where they are blank."""
     if top.header is None:
         return [None] * len(rows[0])
-    columns = zip(*rows[top.header : top.start], strict=True)
-    return [next((cell for cell in cells if not is_blank(cell)), None) for cells in columns]
+    return [
+        next((cell for cell in further if any(map(str.isalpha, str(cell or "")))), None)
+        if is_blank(first)
+        else first
+        for first, *further in zip(*rows[top.header : top.start], strict=True)
+    ]
 
 
 def column_names(headings: Sequence[object]) -> list[str]:
     """A column without a header is named by its position, and a repeated header is numbered."""
+    cells = map(read_cell, headings)
+    given = [None if c is None or isinstance(c, ErrorCell) else tidy(label_text(c)) for c in cells]
+    taken = {label_key(name) for name in given if name}
     names: dict[str, str] = {}
-    for position, heading in enumerate(map(read_cell, headings), 1):
-        unnamed = heading is None or isinstance(heading, ErrorCell)
-        name = plain = f"x{position}" if unnamed else tidy(label_text(heading))  # type: ignore[arg-type]
+    for position, heading in enumerate(given, 1):
+        made_up = f"Column {position}" if f"x{position}" in taken else f"x{position}"
+        name = plain = heading or made_up
         copy = 1
         while label_key(name) in names:
             copy += 1

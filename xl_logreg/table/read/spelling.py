@@ -114,6 +114,8 @@ def could_be_serials(numbers: Array) -> bool:
 def _read_amounts(texts: Sequence[str], mark: str | None, neighbours: Array) -> Spelled:
     both = np.array([_amount(text) for text in texts])
     settled = mark if mark in (".", ",") else _vote(both)
+    if settled == "," and not (np.isnan(both[:, 0]) & ~np.isnan(both[:, 1])).any():
+        settled = _vote(both) or ","  # Excel leaves 28.3 as text in a sheet of decimal commas
     numbers = both[:, int(settled == ",")]
     if settled is None:
         is_open = mark == UNSURE or _may_part_thousands(texts)
