@@ -10,6 +10,10 @@ Public Sub LogRegWriteReport()
     RunMacro "write_report"
 End Sub
 
+Public Sub LogRegRibbonAnalyse(ByVal control As Object)
+    RunMacro "analyse_table"
+End Sub
+
 Public Sub LogRegRibbonChart(ByVal control As Object)
     RunMacro "draw_chart"
 End Sub

@@ -3,6 +3,8 @@
     <tabs>
       <tab id="logRegTab" label="LogReg">
         <group id="logRegGroup" label="Logistic regression">
+          <button id="logRegAnalyse" label="Analyse this table" size="large" imageMso="TableInsert" onAction="LogRegRibbonAnalyse"
+                  supertip="Opens a live workbook for the table around the selection."/>
           <button id="logRegChart" label="Boundary chart" size="large" imageMso="ChartTypeXYScatterInsertGallery" onAction="LogRegRibbonChart"
                   supertip="Draws the table around the selection, or the selected LOGREG_FIT formula."/>
           <button id="logRegReport" label="Report" size="large" imageMso="CreateReport" onAction="LogRegRibbonReport"

@@ -9,19 +9,32 @@ from xl_logreg.books import actions
 from xl_logreg.errors import explain, speaking
 from xl_logreg.excel import engines
 from xl_logreg.excel.host import ExcelHost
+from xl_logreg.excel.package import macro_workbook
 from xl_logreg.progress import showing, stage
-from xl_logreg.sheet.selection import SelectionError, gather, redraw
+from xl_logreg.sheet.selection import Gathered, SelectionError, gather, redraw
 
 
 def draw_chart() -> None:
     with _active_book() as book:
-        redraw(ExcelHost(book.sheets.active), actions.chart_picture)
+        redraw(ExcelHost(book.sheets.active), _picture)
+
+
+def _picture(found: Gathered) -> bytes:
+    stage("Drawing the chart")
+    return actions.chart_picture(found)
 
 
 def write_report() -> None:
     with _active_book() as book:
         found = gather(ExcelHost(book.sheets.active))
         book.app.books.open(actions.write_report(found, engines.document_path(book)))
+
+
+def analyse_table() -> None:
+    with _active_book() as book:
+        found = gather(ExcelHost(book.sheets.active))
+        path = actions.write_workbook(found, engines.document_path(book), macro_workbook)
+        book.app.books.open(path)
 
 
 def show_help() -> None:

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import openpyxl
@@ -6,9 +7,10 @@ from openpyxl.workbook.defined_name import DefinedName
 
 from tests.support.cells import BASE, X, Y, close
 from tests.support.excel.sheets import Picture
+from tests.support.excel.vba import modules_in
 from xl_logreg import macros
 from xl_logreg.books import actions
-from xl_logreg.sheet.selection import PICTURE
+from xl_logreg.sheet.selection import DRAWN, PICTURE, STATE
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -140,3 +142,51 @@ def test_a_workbook_on_sharepoint_gets_its_report_in_the_home_folder(
     excel = running(own, "https://example.invalid/sites/Team/Documents/a=b.xlsx")
     macros.write_report()
     assert (excel.alerts, excel.opened) == ([], [tmp_path / "a_b-report.xlsx"])
+
+
+@pytest.fixture
+def live(sample_workbook):
+    return openpyxl.load_workbook(sample_workbook, data_only=True)
+
+
+def under(book, name):
+    title, address = next(book.defined_names[name].destinations)
+    return [cell.value for row in book[title][address] for cell in row]
+
+
+def test_from_any_sheet_of_a_live_workbook_the_chart_is_redrawn_and_stamped(live, running, drawn):
+    expected = [cell.value for (cell,) in live["Fit"]["H6:H8"]]
+    title, address = next(live.defined_names[STATE].destinations)
+    live[title][address][0][0].value = "is 1e5"
+    live.active = live["Data"]
+    excel = running(live)
+    macros.draw_chart()
+    assert (excel.alerts, drawn, live.active.title) == ([], [(close(expected), 0.5)], "Fit")
+    assert [picture.name for picture in excel.pictures["Fit"]] == [PICTURE]
+    assert under(live, DRAWN) == under(live, STATE)
+    assert excel.statuses[1:] == ["Logistic regression. Drawing the chart", False]
+
+
+def test_a_live_workbook_whose_formulas_fail_still_draws_and_reports(
+    live, running, drawn, sample_workbook, tmp_path
+):
+    expected = [cell.value for (cell,) in live["Fit"]["H6:H8"]]
+    for row in live["Fit"]["G5:I8"]:
+        for cell in row:
+            cell.value = "#N/A"
+    live["Fit"]["G5"], live["Fit"]["H5"] = "#VALUE!", "Excel for Mac cannot run Python formulas."
+    excel = running(live, str(shutil.copy(sample_workbook, tmp_path)))
+    macros.draw_chart()
+    macros.write_report()
+    assert (excel.alerts, drawn[0][0]) == ([], close(expected))
+    assert excel.opened == [tmp_path / "logreg-report.xlsx"]
+
+
+def test_analyse_this_table_opens_a_live_workbook_of_it(own, running, tmp_path):
+    own.save(path := tmp_path / "study.xlsx")
+    excel = running(own, str(path), "A3")
+    macros.analyse_table()
+    assert (excel.alerts, excel.opened) == ([], [tmp_path / "study-logreg.xlsm"])
+    assert "LogRegPython" in modules_in(excel.opened[0])
+    fit = openpyxl.load_workbook(excel.opened[0], data_only=True)["Fit"]
+    assert [fit["H6"].value, fit["H7"].value] == close(BASE)

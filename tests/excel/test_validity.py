@@ -21,6 +21,7 @@ COMMANDS = {
     "categories.xlsm": ["workbook", PENGUINS, "--outcome", "sex"],
     "three classes.xlsm": ["workbook", PENGUINS, "--outcome", "species", "--lambda", "1"],
     "report.xlsx": ["report", ADMISSIONS],
+    "held out.xlsx": ["report", PENGUINS, "--outcome", "sex", "--holdout", "0.3"],
     "categories.xlsx": ["report", PENGUINS, "--outcome", "sex"],
     "three classes.xlsx": ["report", PENGUINS, "--outcome", "species", "--lambda", "1"],
 }
@@ -49,6 +50,11 @@ def test_the_file_is_valid_open_xml(name, faults, tmp_path):
     else:
         assert main([*COMMANDS[name], "-o", str(path)]) == 0
     assert faults(path) == []
+
+
+def test_scored_rows_are_valid_open_xml(faults, sample_workbook, tmp_path):
+    assert main(["score", str(sample_workbook), ADMISSIONS, "-o", str(tmp_path / "a.xlsx")]) == 0
+    assert faults(tmp_path / "a.xlsx") == []
 
 
 def test_the_validator_sees_a_ribbon_of_the_wrong_year(faults, tmp_path):

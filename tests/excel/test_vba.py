@@ -165,12 +165,24 @@ def test_on_a_mac_the_cell_says_why_and_the_button_runs_our_script():
 
 def test_each_button_and_ribbon_callback_runs_a_function_that_exists(excel):
     buttons = ElementTree.parse(VBA_SOURCES / "ribbon.xml").findall(".//{*}button")
-    assert [button.get("label") for button in buttons] == ["Boundary chart", "Report", "Help"]
+    assert [button.get("label") for button in buttons] == [
+        "Analyse this table",
+        "Boundary chart",
+        "Report",
+        "Help",
+    ]
     excel.run(
         "\n".join([BUTTON_MACRO, REPORT_MACRO, *(f"{b.get('onAction')} Nothing" for b in buttons)])
     )
     names = [re.search(r"press\('(\w+)'\)", c)[1] for c in excel.machine.commands]
-    assert names == ["draw_chart", "write_report", "draw_chart", "write_report", "show_help"]
+    assert names == [
+        "draw_chart",
+        "write_report",
+        "analyse_table",
+        "draw_chart",
+        "write_report",
+        "show_help",
+    ]
     assert all(callable(getattr(macros, name)) for name in names)
 
 

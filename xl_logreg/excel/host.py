@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -75,8 +76,8 @@ class ExcelHost:
             if sheet_name:
                 unquoted = sheet_name.removeprefix("'").removesuffix("'").replace("''", "'")
                 cells = self.sheet.book.sheets[unquoted].range(address)
-            elif (name := self._book_name(address)) is not None:
-                cells = name.refers_to_range
+            elif address in self._book_names and not self.has_name(address):
+                cells = self._book_names[address].refers_to_range
             else:
                 cells = self.sheet.range(address)
             cells.shape  # noqa: B018 (a Mac looks the address up only when it is used)
@@ -84,10 +85,10 @@ class ExcelHost:
             raise LookupError(reference) from error
         return cells
 
-    def _book_name(self, text: str) -> xw.Name | None:
-        """The workbook's name of this spelling, unless the sheet's own hides it."""
-        found = next((name for name in self.sheet.book.names if name.name == text), None)
-        return None if found is None or self.has_name(text) else found
+    @cached_property
+    def _book_names(self) -> dict[str, xw.Name]:
+        """Kept, because each name costs several calls to Excel."""
+        return {name.name: name for name in self.sheet.book.names}
 
     def _selection(self) -> xw.Range:
         # app.selection counts the cells, which overflows if the whole sheet is selected.
