@@ -9,12 +9,8 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from math import nan
 from pathlib import Path
-
-import numpy as np
-import pandas as pd
-
-from benchmarks.common import awkward_table
 
 SCRIPT = """
 import sys, pandas as pd, statsmodels.api as sm
@@ -39,15 +35,19 @@ def run(words, repeats):
     return min(figures)
 
 
-def table(rows, seed):
-    x, y = awkward_table(rows, 10, seed)
-    return pd.DataFrame(x).add_prefix("v").assign(y=y.astype(int))
-
-
 def write_tables(folder, rows, seed):
-    """In a process of its own, as a child's peak memory starts from its parent's."""
-    table(rows, seed).to_csv(folder / "numbers.csv", index=False, float_format="%.6g")
-    small = table(rows // 5, seed)
+    """Called in a process of its own, as a child's peak memory starts from its parent's."""
+    import numpy as np
+    import pandas as pd
+
+    from benchmarks.common import awkward_table
+
+    def table(height):
+        x, y = awkward_table(height, 10, seed)
+        return pd.DataFrame(x).add_prefix("v").assign(y=y.astype(int))
+
+    table(rows).to_csv(folder / "numbers.csv", index=False, float_format="%.6g")
+    small = table(rows // 5)
     small.insert(0, "site", np.random.default_rng(seed).choice(list("ABCD"), len(small)))
     small.to_csv(folder / "mixed.csv", index=False, float_format="%.6g")
     small.loc[small.index[small["y"] == 0][:12], "site"] = "E"
@@ -90,15 +90,14 @@ def main():
     parser.add_argument("--alone", action="store_true", help="skip the comparisons")
     arguments = parser.parse_args()
     print("| Work | Seconds | Peak MB | Against | Seconds | Peak MB | Ours / theirs |")
+    print("|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as name:
         with ProcessPoolExecutor(1) as pool:
             pool.submit(write_tables, Path(name), arguments.rows, arguments.seed).result()
         for key, (work, ours, against, theirs) in pairs(Path(name), arguments.rows).items():
             if key in (arguments.keys or [key]):
                 time, peak = run(ours, arguments.repeats)
-                other, its_peak = (
-                    [np.nan] * 2 if arguments.alone else run(theirs, arguments.repeats)
-                )
+                other, its_peak = [nan] * 2 if arguments.alone else run(theirs, arguments.repeats)
                 figures = f"{other:.2f} | {its_peak:,.0f} | {time / other:.2f}"
                 print(f"| {work} | {time:.2f} | {peak:,.0f} | {against} | {figures} |", flush=True)
 
