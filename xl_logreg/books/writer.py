@@ -4,8 +4,13 @@ import io
 import re
 import tempfile
 import textwrap
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from inspect import unwrap
+from itertools import repeat
+from operator import call
+from types import MethodType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -122,13 +127,15 @@ class Sheet:
             bool: worksheet.write_boolean,
             type(None): worksheet.write_blank,
         }
+        # Its wrapper only turns "A1" into a row and a column.
+        self._put_number = MethodType(unwrap(type(worksheet).write_number), worksheet)
         worksheet.hide_gridlines(2)
         worksheet.set_landscape()
         worksheet.fit_to_pages(1, 0)
 
     def put(self, row: int, column: int, value: object, style: Style | None = None) -> None:
         value = value.item() if isinstance(value, np.generic) else value
-        write = self._writers.get(type(value), self.raw.write_number)
+        write = self._writers.get(type(value), self._put_number)
         write(row, column, value, self.book.format(style or {}))
 
     def _put_text(self, row: int, column: int, text: str, cell_format: Any) -> None:
@@ -143,19 +150,29 @@ class Sheet:
     def put_rows(self, top: int, left: int, columns: Sequence[Filled]) -> None:
         """A long table, a row at a time."""
         formats = [self.book.format(c.style) if c.style else None for c in columns]
-        formulas = [list(map(_escaped, column.formula)) for column in columns]
         places = range(left, left + len(columns))
-        writer_for, write_number = self._writers.get, self.raw.write_number
         for start in progress(range(0, len(columns[0].cells), ROWS_AT_ONCE), "Writing the rows"):
             parts = (column.cells[start : start + ROWS_AT_ONCE] for column in columns)
-            lists = (part.tolist() if isinstance(part, np.ndarray) else part for part in parts)
+            lists = [part.tolist() if isinstance(part, np.ndarray) else part for part in parts]
+            writers = list(map(self._column_writer, columns, lists))
             for row, cells in enumerate(zip(*lists, strict=True), top + start):
-                for place, cell, look, formula in zip(places, cells, formats, formulas):  # noqa: B905
-                    if formula:
-                        result = _encodable(cell) if type(cell) is str else cell
-                        self.raw.write_formula(row, place, str(row + 1).join(formula), look, result)
-                    elif cell is not None:
-                        writer_for(type(cell), write_number)(row, place, cell, look)
+                # Without a loop in Python, which would cost a tenth of the time.
+                deque(map(call, writers, repeat(row), places, cells, formats), 0)
+
+    def _column_writer(self, column: Filled, cells: Sequence[Any]) -> Callable[..., object]:
+        parts = list(map(_escaped, column.formula))
+
+        def put_formula(row: int, place: int, cell: Any, cell_format: Any) -> None:
+            result = _encodable(cell) if isinstance(cell, str) else cell
+            self.raw.write_formula(row, place, str(row + 1).join(parts), cell_format, result)
+
+        def put_any(row: int, place: int, cell: Any, cell_format: Any) -> None:
+            if cell is not None:
+                self._writers.get(type(cell), self._put_number)(row, place, cell, cell_format)
+
+        if parts:
+            return put_formula
+        return self._put_number if set(map(type, cells)) <= {float, int} else put_any
 
     def add_table(self, last_row: int, headings: Sequence[str], options: Style) -> None:
         """An Excel table from A1. Call it first, then write the header cells and the rows."""

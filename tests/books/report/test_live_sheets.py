@@ -60,13 +60,13 @@ def test_calc_recalculates_the_report_to_the_same_probabilities(office, tmp_path
     x, y = data.iloc[:, :-1], data.iloc[:, -1]
     model = lr.fit(x, y, **OPTIONS)
     report = build(tmp_path, data, **OPTIONS)
-    assert openpyxl.load_workbook(report)["Scored data"]["B2"].data_type == "f"
+    assert openpyxl.load_workbook(report)["Scored data"]["A2"].data_type == "f"
     for rows in (
         recalculated(office, report, "Scored data", "A2:E401"),
         rows_of(report, "Scored data")[1:],
     ):
-        assert [row[1 : count + 1] for row in rows] == close(np.c_[lr.prob(model, x)], 1e-10)
-        assert [row[count + 1] for row in rows] == lr.predict(model, x).tolist()
+        assert [row[:count] for row in rows] == close(np.c_[lr.prob(model, x)], 1e-10)
+        assert [row[count] for row in rows] == lr.predict(model, x).tolist()
     if classes == 2:
         office.activate("Threshold")
         office.write("B4", [[0.3]])
@@ -89,7 +89,7 @@ def test_blanks_unseen_levels_and_offsets_agree_with_logreg_prob(office, tmp_pat
     model = lr.fit(data[names[:-1]], data["Churned"], **options)
     report = build(tmp_path, data[names], test=test, **options)
     for sheet, rows in (("Scored data", data), ("Held-out rows", new)):
-        found = recalculated(office, report, sheet, f"B2:B{len(rows) + 1}")
+        found = recalculated(office, report, sheet, f"A2:A{len(rows) + 1}")
         assert np.ravel(found) == close(lr.prob(model, rows[names[:-1]]), 1e-10)
     office.activate("Calculator")
     assert office.read("B5")[0][0] == close(rows_of(report, "Calculator")[4][1], 1e-10)
@@ -122,7 +122,7 @@ def test_a_model_too_long_for_a_formula_still_gets_its_report(tmp_path):
     x, y = simulated(60, 220, 1)
     report = build(tmp_path, pd.DataFrame(x).add_prefix("v").assign(y=y), **{"lambda": 1})
     assert "too long for a plain formula" in rows_of(report, "Calculator")[1][0]
-    chances = [row[1] for row in rows_of(report, "Scored data")[1:]]
+    chances = [row[0] for row in rows_of(report, "Scored data")[1:]]
     assert chances == close(lr.prob(lr.fit(x, y, 1), x))
 
 
@@ -134,5 +134,5 @@ def test_a_long_table_gets_values_and_says_their_threshold(tmp_path, monkeypatch
         "Scored data"
     ].values
     x = data.iloc[:, :2]
-    assert header[2] == "Prediction at 0.3"
-    assert [row[2] for row in rows] == lr.predict(lr.fit(x, data["Admitted"]), x, 0.3).tolist()
+    assert header[1] == "Prediction at 0.3"
+    assert [row[1] for row in rows] == lr.predict(lr.fit(x, data["Admitted"]), x, 0.3).tolist()

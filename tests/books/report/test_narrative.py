@@ -56,9 +56,9 @@ def test_the_sheets(report):
     )
     assert (len(book["Summary"]._images), len(book["Charts"]._images)) == (1, 5)
     rows = book["Scored data"]
-    assert (rows.freeze_panes, rows["B1"].value) == ("E2", "P(Yes)")
-    assert rows.auto_filter.ref == f"A1:I{len(CHURN) + 1}"
-    assert rows.print_area.endswith("$I$36")
+    assert (rows.freeze_panes, rows["A1"].value) == ("D2", "P(Yes)")
+    assert rows.auto_filter.ref == f"A1:H{len(CHURN) + 1}"
+    assert rows.print_area.endswith("$H$36")
     assert not any("LOGREG" in str(cell) for sheet in book for row in sheet.values for cell in row)
 
 

@@ -37,7 +37,11 @@ def test_later_rows_are_judged_by_a_model_that_never_saw_them(tmp_path, way):
     assert row_named(report, "Performance", "Rows that could not be scored")[1] == lost
     text = " ".join(row[0] or "" for row in rows_of(report, "Summary"))
     assert "Contract has a level that the model lacks (2 rows)" in text
-    assert [row[1] for row in rows_of(report, "Held-out rows")[1:]] == close(chances[later])
+    _, *held = rows_of(report, "Held-out rows")
+    assert [row[0] for row in held] == close(chances[later])
+    assert [row[-1] for row in held] == list(
+        usable.index[later] + (2 if way == "holdout" else -898)
+    )
 
 
 def test_a_share_is_stratified_and_keeps_clusters_whole():

@@ -36,12 +36,12 @@ def _listings(study: Study) -> dict[str, Scored]:
 def add_scored_rows(book: Book, study: Study) -> None:
     for name, scored in _listings(study).items():
         headings, columns = zip(*_columns(study, scored), strict=True)
-        frozen = len(shown_classes(study)) + 3 if study.is_binary else 1
+        frozen = 3 if study.is_binary else 0
         writer.put_listing(book.add_sheet(name, streamed=True), headings, columns, frozen)
 
 
 def _columns(study: Study, scored: Scored) -> list[tuple[str, Filled]]:
-    """The source row, the results, the outcome, any weight, and then the table's own columns."""
+    """The results, the outcome, any weight, the table's own columns, and where each row was."""
     dataset, height = scored.dataset, min(len(scored.dataset.y), SHEET_ROWS - 1)
     rows = np.arange(height) if dataset.rows is None else dataset.rows[:height]
     outcomes = np.array(dataset.classes, object)[dataset.y[:height]]
@@ -49,10 +49,10 @@ def _columns(study: Study, scored: Scored) -> list[tuple[str, Filled]]:
     if dataset.weights is not None:
         known.append(("Weight", Filled(dataset.weights[:height], {})))
     count = len(shown_classes(study))
-    first = count + 2 + len(known)
-    given = dict(_given(scored, rows, SHEET_COLUMNS - first))
+    first = count + 1 + len(known)
+    given = dict(_given(scored, rows, SHEET_COLUMNS - first - 1))
     inputs = {name: f"{xl_col_to_name(place)}{_ROW}" for place, name in enumerate(given, first)}
-    places = [f"{xl_col_to_name(place)}{_ROW}" for place in range(1, count + 1)]
+    places = [f"{xl_col_to_name(place)}{_ROW}" for place in range(count)]
     *shares, choice = outputs(study, inputs, places, scored.scores[..., :height])
 
     lengths = [len(own.formula.replace(_ROW, str(height + 1))) for own in shares]
@@ -63,8 +63,10 @@ def _columns(study: Study, scored: Scored) -> list[tuple[str, Filled]]:
     else:
         fixed = f" at {study.options.cut:.3g}" * study.is_binary
         results.append((choice.heading + fixed, Filled(choice.values, RIGHT)))
-    numbers = Filled(rows + dataset.outcome_column.first_row, {})
-    return [("Source row", numbers), *results, *known, *given.items()]
+    columns = [*results, *known, *given.items()]
+    if dataset.rows is not None or dataset.outcome_column.first_row != 2:  # or it is this row
+        columns.append(("Source row", Filled(rows + dataset.outcome_column.first_row, {})))
+    return columns
 
 
 def _given(scored: Scored, rows: Array, room: int) -> Iterator[tuple[str, Filled]]:
@@ -98,7 +100,7 @@ def add_threshold_sheet(book: Book, study: Study) -> None:
         return
     *_, (name, scored) = _listings(study).items()
     dataset, height = scored.dataset, min(len(scored.dataset.y), SHEET_ROWS - 1)
-    chances, actual, weights = (f"'{name}'!{xl_range_abs(1, j, height, j)}" for j in (1, 3, 4))
+    chances, actual, weights = (f"'{name}'!{xl_range_abs(1, j, height, j)}" for j in (0, 2, 3))
     sizes = None if dataset.weights is None else dataset.weights[:height]
     counts = count_pairs(dataset.y[:height], scored.predicted(study.options)[:height], sizes, 2)
     labels = list(map(label_text, dataset.classes))
