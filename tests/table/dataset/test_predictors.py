@@ -75,6 +75,11 @@ def test_whole_numbers_under_another_header_are_a_measurement(name):
     assert slopes(lr.fit({name: X}, Y)) == close(BASE)
 
 
+def test_the_numbers_of_people_who_recur():
+    model = lr.fit({"Subject": np.arange(32) // 2, "x": X * 4}, Y * 4)
+    assert (slopes(model), 'cluster="Subject"' in noted(model)) == (close(BASE), True)
+
+
 @in_each_host
 def test_ids_alone_are_refused(host):
     assert slopes(fit_as_told(host, table(ID=X, y=Y), "columns")) == close(BASE)

@@ -21,6 +21,7 @@ def beside(*blocks):
         ("\n".join([*TABLE, ",", "b0,-2.67", "b1,0.59"]), "rows 11 to 12"),
         ("\n".join([*TABLE, "", "b0,0", "b1,0", "", "LL,-5.5"]), "rows 11 to 14"),
         ("\n".join([*TABLE, "", "b0,b1", "1,0", "2,1"]), "rows 11 to 13"),
+        ("\n".join([*TABLE, "", *(f"b{i},0.{i}" for i in range(12))]), "rows 11 to 22"),
         ("\n".join([*TABLE, "Source: the clinic"]), "row 10"),
         ("\n".join(["b0,b1", "-2.67,0.59", "", *TABLE]), "rows 1 to 2"),
         (beside(TABLE, ["Solver,", "Term,Value", "b0,0", "b1,0"]), "columns D to E"),
@@ -29,7 +30,7 @@ def beside(*blocks):
         (beside(TABLE, ["", "", "a remark"]), "column D"),
         (beside([*TABLE, ",", "b0,1.5"], ["Sum", "36"]), "column D, row 11"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_blocks_of_another_shape_are_passed_over_and_noted(text, passed):
     model = fit_text(text)

@@ -84,6 +84,8 @@ def test_an_unclear_first_row_is_refused():
     [
         ([["Dose", "Died"], ["mg", "0/1"]], "row 2"),
         ([["Dose", "Died"], ["(mg)", None]], "row 2"),
+        ([["Dose", "Died"], ["Dose", "Did it die?"]], "row 2"),
+        ([["# made by us", " and them"], ["Dose", "Died"], ["mg", "0/1"]], "row 3"),
         ([["Trial", None], ["Dose", "Died"], ["How much?", "Did it die?"]], "row 3"),
         ([["Dose", "Died"], ["How much?", "Dead?"], ['{"Id":"1"}', '{"Id":"2"}']], "rows 2 to 3"),
         ([["Dose", None], ["Response", "Died"], ["mg", "yes or no"]], "row 3"),

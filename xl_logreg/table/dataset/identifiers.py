@@ -8,14 +8,15 @@ import numpy as np
 from xl_logreg.table.read.column import Column
 from xl_logreg.table.read.missing import GAPS
 
+_NUMBER = r"[ _.]{0,2}(number|num|nbr|no\.?|nr\.?|#)?"
 _ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?u?u?id|id[ _.-].*|(customer|client|user|patient|passenger)id)|.*[a-z]I[Dd]"
+    r"(?i:(.*[ _.-])?u?u?id|id[ _.-].*|(customer|client|user|patient|passenger|person|subject"
+    rf"|participant|respondent|student|employee|member)(id|{_NUMBER}))|.*[a-z]I[Dd]"
 )
 # These mark an ID only if no value repeats.
 _NUMBERING_NAME = re.compile(
-    r"(customer|client|user|patient|subject|participant|respondent|student|employee|member|account"
-    r"|order|row|record|obs|observation|case|sample|serial|s[lr]?(?=.?.?no)|mrn|index|key"
-    r"|unnamed: 0|)[ _.]{0,2}(number|num|nbr|no\.?|nr\.?|#)?|row[ _.]?names",
+    r"(account|order|row|record|obs|observation|case|sample|serial|s[lr]?(?=.?.?no)|mrn|index|key"
+    rf"|unnamed: 0|){_NUMBER}|row[ _.]?names",
     re.IGNORECASE,
 )
 _WITH_UNIT = re.compile(r"[-+]?(?!0\d)\d[\d.,]{0,30} ?([^\d\s]{1,8})")
@@ -33,11 +34,12 @@ def is_numbering(column: Column, beside: Sequence[Column]) -> bool:
     if not (is_id or is_index or (column.has_header and _NUMBERING_NAME.fullmatch(column.name))):
         return False
     numbers = column.numbers[~np.isnan(column.numbers)]
-    if is_index and column is not beside[0] and len(numbers) and np.ptp(numbers) > 2 * len(numbers):
-        return False
     distinct = len(np.unique(numbers))
+    is_unique = distinct == len(numbers) > 2
     is_whole = column.kind == "number" and not (numbers % 1).any()
-    return is_whole and (distinct == len(numbers) > 2 or (is_id and distinct > _FEW_GROUPS))
+    if is_index:
+        return is_unique and (column is beside[0] or (is_whole and np.ptp(numbers) < 2 * distinct))
+    return is_whole and (is_unique or (is_id and distinct > _FEW_GROUPS))
 
 
 def unit_of(texts: Sequence[str]) -> str | None:

@@ -85,7 +85,9 @@ def read_roles(x: object, y: object, options: RoleOptions, schema: Schema | None
     roles = _line_up(sources, COLUMN_ROLES, options, schema)
     if not roles.table.height:
         raise LogRegError("x and y have no rows of data. Select the cells that hold them.")
-    if options.headers is None and roles.table.source.rows is not None:
+    source = roles.table.source
+    is_one_table = source.cells is not None and source.cells.top is not None
+    if options.headers is None and source.rows is not None and not is_one_table:
         _refuse_shifted(roles, is_new=schema is None)
     return roles
 

@@ -9,10 +9,12 @@ from xlsxwriter.utility import xl_col_to_name
 from xl_logreg.notes import Note
 from xl_logreg.table import Array
 from xl_logreg.table.read.grid import Grid
-from xl_logreg.table.read.header import likeliest_header, row_span
+from xl_logreg.table.read.header import row_span
 from xl_logreg.table.read.profile import Kind, Profile, Row, examined, profile_of
+from xl_logreg.table.read.titles import likeliest_header
 
 _ROWS_COUNTED = 5000
+_FEWEST_ROWS = 4
 
 
 class Found(NamedTuple):
@@ -63,7 +65,7 @@ def _column_span(columns: range) -> str:
 
 def _table_rows(grid: Grid) -> range:
     runs = _runs(grid.filled_rows())
-    longest = _longest(runs)
+    longest = _main_run(grid, runs)
     profile = profile_of([grid[longest.start : longest.stop]])
     header = likeliest_header(profile)
     start = longest.start if _starts_afresh(grid[: longest.start], profile, header) else 0
@@ -74,6 +76,25 @@ def _table_rows(grid: Grid) -> range:
     while stop > longest.start + 2 and _is_footnote(grid[stop - 1 : stop], profile):
         stop -= 1
     return range(start, stop)
+
+
+def _main_run(grid: Grid, runs: list[range]) -> range:
+    """The longest, unless that is a list of labels and figures below a table with a header."""
+    longest = _longest(runs)
+    first = next((run for run in runs if len(run) > _FEWEST_ROWS), longest)
+    if first.start >= longest.start:
+        return longest
+    profile = profile_of([grid[first.start : first.stop]])
+    header, below = likeliest_header(profile), examined([grid[longest.start : longest.stop]])
+    is_list = not _is_header(below[0], profile) and _has_labels(below, profile)
+    return first if _is_header(header, profile) and is_list else longest
+
+
+def _has_labels(rows: list[Row], profile: Profile) -> bool:
+    """Whether several rows have words alone in a column where the table has numbers."""
+    return len(rows) > 1 and any(
+        all(r.kinds[j] is Kind.TEXT for r in rows) for j in profile.numeric
+    )
 
 
 def _is_header(row: Row, profile: Profile) -> bool:
@@ -95,7 +116,7 @@ def _is_unlike(block: Grid, profile: Profile, names: Row) -> bool:
     rows = examined([block])
     if profile.numeric and _is_header(rows[0], profile):
         return rows[0].cells != names.cells
-    if len(rows) > 1 and any(all(r.kinds[j] is Kind.TEXT for r in rows) for j in profile.numeric):
+    if _has_labels(rows, profile):
         return True
     amiss = 0
     for place in profile.used:

@@ -16,9 +16,9 @@ from xl_logreg.table import Array
 from xl_logreg.table.labels import trim
 from xl_logreg.table.read.cells import is_blank
 from xl_logreg.table.read.grid import Grid, grid_of
-from xl_logreg.table.read.header import likeliest_header
 from xl_logreg.table.read.profile import profile_of
 from xl_logreg.table.read.source import within_sheet
+from xl_logreg.table.read.titles import likeliest_header
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 # Of two that part the lines equally well, the later is likelier to be inside a value.

@@ -12,10 +12,10 @@ from xl_logreg.table.labels import trim
 from xl_logreg.table.read.blocks import Found, table_among
 from xl_logreg.table.read.delimited import Delimited
 from xl_logreg.table.read.grid import Grid
-from xl_logreg.table.read.header import likeliest_header
 from xl_logreg.table.read.profile import profile_of
 from xl_logreg.table.read.source import SHEET_ROWS, Cells
 from xl_logreg.table.read.spelling import UNSURE, decimal_mark
+from xl_logreg.table.read.titles import likeliest_header
 from xl_logreg.table.read.workbooks import read_sheet
 
 ROWS_EXAMINED = 1000

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import islice, takewhile
+from typing import Any
 
 from xl_logreg.table.labels import label_key
 from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
@@ -16,6 +16,7 @@ from xl_logreg.table.read.spelling import looks_numeric
 
 ROWS_EXAMINED = 60
 _FEWEST_TO_RECUR = 6
+_MOST_HEADERS = 3
 
 
 class Kind(Enum):
@@ -25,7 +26,8 @@ class Kind(Enum):
     TEXT = "text"
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class Row:
     position: int
     cells: Sequence[Any]
     kinds: list[Kind]
@@ -36,6 +38,10 @@ class Row(NamedTuple):
     def key(self, place: int) -> str:
         cell = read_cell(self.cells[place])
         return "" if cell is None or isinstance(cell, ErrorCell) else label_key(cell)
+
+    @cached_property
+    def labels(self) -> set[str]:
+        return set(map(self.key, range(len(self.cells)))) - {""}
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,13 @@ class Profile:
             and not self.is_sparse(row)
         )
 
+    def is_wordy(self, row: Row) -> bool:
+        """Whether it could be a header. Years may be names, and so may a few other numbers."""
+        figures = [j for j in row.places(Kind.NUMBER, self.used) if not is_year(row.key(j))]
+        if figures:
+            return len(row.places(Kind.TEXT, self.numeric)) > 2 * len(figures)
+        return bool(row.places(Kind.TEXT, self.used))
+
     @cached_property
     def counts(self) -> dict[int, Counter[str]]:
         """How often each value occurs in each column, among the rows examined."""
@@ -68,10 +81,22 @@ class Profile:
         return recurring >= max(_FEWEST_TO_RECUR, 2 * counts.count(1))
 
     def recurs_nearby(self, row: Row, place: int) -> bool:
-        return self.counts[place][row.key(place)] > 1
+        """Whether it comes again below. One header row may repeat another, which does not count."""
+        key = row.key(place)
+        return any(other.key(place) == key for other in self._body if other.position > row.position)
+
+    def has_recurring_words(self, row: Row) -> bool:
+        return any(self.recurs_nearby(row, place) for place in row.places(Kind.TEXT, self.used))
+
+    @cached_property
+    def _body(self) -> list[Row]:
+        def is_words_alone(row: Row) -> bool:
+            return bool(row.places(Kind.TEXT, self.numeric)) and Kind.NUMBER not in row.kinds
+
+        return self.rows[len(list(takewhile(is_words_alone, self.rows[:_MOST_HEADERS]))) :]
 
     def recurs(self, row: Row, place: int) -> bool:
-        """Whether a text comes again anywhere in its column."""
+        """Whether a text comes again anywhere below."""
         if self.recurs_nearby(row, place):
             return True
         key = row.key(place)
@@ -82,6 +107,10 @@ class Profile:
         below = part[self.rows[-1].position + 1 :]
         cells = below.column(place) if isinstance(below, Grid) else (own[place] for own in below)
         return key in map(label_key, {cell for cell in cells if isinstance(cell, str)})
+
+
+def is_year(key: str) -> bool:
+    return len(key) == 4 and key.isdecimal() and 1900 <= int(key) <= 2100
 
 
 def profile_of(parts: Sequence[Rows], missing: Declared = Declared()) -> Profile:  # noqa: B008
