@@ -3,13 +3,11 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
 from xl_logreg.core import Array
-from xl_logreg.core.coded import ones_at
 
 BLOCK_NUMBERS = 2**17  # a block of rows this large stays in the processor's cache
 
@@ -138,75 +136,6 @@ class Streamed(Basis):
 
     def narrowed(self, frame: Frame, independent: list[int]) -> Basis:
         return Streamed(frame, self.x)
-
-
-@dataclass
-class Indexed(Basis):
-    """Categories as codes, whose cross products are weighted counts. It takes all rows at once."""
-
-    frame: Frame
-    numbers: Array  # the working matrix's other rows, the constant first
-    places: Array  # where those stand in it
-    codes: Array  # by category and row: the working column that holds a 1, or 0 for none
-    gram: Array | None = None
-
-    @cached_property
-    def _levels(self) -> Any:
-        return ones_at(self.codes, self.codes > 0, len(self.frame.kept) + 1)
-
-    @cached_property
-    def _pairs(self) -> Any:
-        """For each row, the cells of the cross products where two of its levels meet."""
-        size = len(self.frame.kept) + 1
-        first, second = (self.codes[side] for side in np.triu_indices(len(self.codes), 1))
-        return ones_at(first * size + second, (first > 0) & (second > 0), size * size)
-
-    @cached_property
-    def _transposed(self) -> tuple[Any, Any]:
-        return self._levels.T, self._pairs.T
-
-    def blocks(self, height: int) -> list[slice]:
-        return [slice(None)]
-
-    def block(self, rows: slice | Array) -> Array:
-        codes = self.codes[:, rows]
-        block = np.zeros((len(self.frame.kept) + 1, codes.shape[1]))
-        block[codes, np.arange(codes.shape[1])] = 1
-        block[self.places] = self.numbers[:, rows]
-        return block
-
-    def scores(self, native: Array, rows: slice) -> Array:
-        scores: Array = native[..., self.places].dot(self.numbers)
-        scores += (self._levels @ native.T).T
-        return scores
-
-    def sums(self, residuals: Array, rows: slice) -> Array:
-        sums: Array = (self._transposed[0] @ residuals.T).T
-        sums[..., self.places] = residuals @ self.numbers.T
-        return sums
-
-    def cross(self, weights: Array, rows: slice) -> Array:
-        mixed = self.sums(self.numbers * weights, rows)
-        pairs = (self._transposed[1] @ weights).reshape(mixed.shape[1], -1)
-        cross: Array = pairs + pairs.T
-        np.fill_diagonal(cross, mixed[0])
-        cross[self.places], cross[:, self.places] = mixed, mixed.T
-        return cross
-
-    def variances(self, root: Array, rows: slice) -> Array:
-        covariance = root @ root.T
-        mixed = 2 * covariance[self.places]
-        mixed[0] += covariance.diagonal()  # a level's square is the level times the constant
-        mixed[:, self.places] = covariance[self.places][:, self.places]
-        own = np.einsum("ij,ij->j", self.scores(mixed, rows), self.numbers)
-        return np.asarray(own + self._pairs @ (2 * covariance.ravel()))
-
-    def narrowed(self, frame: Frame, independent: list[int]) -> Basis:
-        renumbered = np.zeros(len(self.frame.kept) + 1, np.int32)
-        renumbered[independent] = range(len(independent))
-        is_kept = np.isin(self.places, independent)
-        places = renumbered[self.places[is_kept]]
-        return Indexed(frame, self.numbers[is_kept], places, renumbered[self.codes])
 
 
 def whitened(basis: Basis, triangle: Array, *, bounded: bool = False) -> Stored:

@@ -11,7 +11,6 @@ from xl_logreg.core import Array
 from xl_logreg.core.basis import (
     Basis,
     Frame,
-    Indexed,
     Stored,
     Streamed,
     centred,
@@ -20,6 +19,7 @@ from xl_logreg.core.basis import (
 )
 from xl_logreg.core.cholesky import well_apart
 from xl_logreg.core.coded import Coded, Matrix
+from xl_logreg.core.indexed import Indexed
 from xl_logreg.errors import LogRegError
 
 REDUNDANT = 1e-7  # the share of a column left by those before it; R's lm uses the same

@@ -37,9 +37,7 @@ class Covariance:
     def working_root(self) -> Array:
         """Times its own transpose, the covariance of the working parameters."""
         likelihood = self.likelihood
-        if not likelihood.size:
-            return np.empty((0, 0))
-        if self.is_robust:
+        if self.is_robust and likelihood.size:
             bread = self.model_based.working_root
             contrasts = likelihood.expanded(bread.T).reshape(len(bread), -1).T
             return np.asarray(bread @ cluster_root(likelihood, self.working, contrasts))
@@ -48,8 +46,7 @@ class Covariance:
     @cached_property
     def root(self) -> Array:
         """The same for the user's coefficients. What is not estimated has a row of zeros."""
-        directions = self.likelihood.to_user(self.working_root.T)
-        return directions.reshape(len(directions), np.prod(directions.shape[1:])).T
+        return user_root(self.likelihood, self.working_root)
 
     @cached_property
     def standard_errors(self) -> Array:
@@ -80,7 +77,14 @@ class Covariance:
         return np.sqrt(self.likelihood.variances(self.working_root))
 
 
+def user_root(likelihood: Likelihood, working_root: Array) -> Array:
+    directions = likelihood.to_user(working_root.T)
+    return directions.reshape(len(directions), directions.shape[1] * directions.shape[2]).T
+
+
 def inverse_root(information: Array | None) -> Array:
+    if information is not None and not len(information):
+        return information
     if information is None or (factor := factorise(information)) is None:
         raise LogRegError(
             "The standard errors are lost in rounding. Look for extreme values, and for "

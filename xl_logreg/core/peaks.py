@@ -26,7 +26,7 @@ UNEVEN = 1.0  # the variance of a row's score, apart from what it shares with it
 MOST_CHOICES = 6  # of each kind, at one peak
 RELEASE = 20.0  # log odds at which a row carries no information
 NEARLY_AS_HIGH = 3.0  # a peak this close to the highest may lead to a higher one
-SAME_HEIGHT = 1e-5
+SAME_PEAK = 1e-6  # in cost
 WORK = 5e7  # shared among the restarts of a fit, in the units of `affordable_restarts`
 FEWEST_RESTARTS, MOST_RESTARTS = 3, 200
 
@@ -87,11 +87,15 @@ def find_peaks(
 def _new_peak(objective: Objective, start: Array, free: Array, known: list[Peak]) -> Peak | None:
     """Most climbs lead back to a known peak, which shows well before they end."""
     objective, position, hessian = along(objective, start, free), np.zeros(free.shape[1]), None
-    for gain, margin in ((1e-5, 1e-3), (1e-10, SAME_HEIGHT)):
+    for gain, nearness in ((1e-3, 0.03), (1e-10, SAME_PEAK)):
         found = minimise(objective, position, hessian=hessian, hessian_cost=APPROXIMATE, gain=gain)
-        position, hessian = found.coefficients, found.hessian
-        if not found.converged or any(-SAME_HEIGHT < found.cost - p.cost < margin for p in known):
+        if not found.converged:
             return None
+        position, hessian = found.coefficients, found.hessian
+        for peak in known:
+            apart = np.linalg.lstsq(free, peak.working - start)[0] - position
+            if -SAME_PEAK < found.cost - peak.cost < nearness and apart @ hessian @ apart < 0.1:
+                return None
     return Peak(found.cost, start + free @ position)
 
 

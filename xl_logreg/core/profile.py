@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from xl_logreg.core import Array
-from xl_logreg.core.covariance import inverse_root
+from xl_logreg.core.covariance import inverse_root, user_root
 from xl_logreg.core.estimate import Estimate
 from xl_logreg.core.families import Binary
 from xl_logreg.core.objective import Objective, Point
@@ -94,9 +94,7 @@ class Profiles:
 
     @cached_property
     def _root(self) -> Array:
-        return (
-            self.estimate.likelihood.to_user(self._working_root.T).reshape(self.estimate.size, -1).T
-        )
+        return user_root(self.estimate.likelihood, self._working_root)
 
     def _without(self, indices: list[int]) -> Section:
         return self._section(self._root[indices], -self.estimate.coefficients.ravel()[indices])

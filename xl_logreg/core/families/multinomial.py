@@ -6,8 +6,9 @@ import numpy as np
 from scipy.special import softmax
 
 from xl_logreg.core import Array
-from xl_logreg.core.basis import Basis, Indexed
+from xl_logreg.core.basis import Basis
 from xl_logreg.core.families.free import FreeFamily, Loss
+from xl_logreg.core.indexed import Indexed
 
 
 @dataclass(frozen=True)
