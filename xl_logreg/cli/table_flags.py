@@ -24,6 +24,7 @@ class Listed(argparse.Action):
     """A flag that takes a list adds to it each time that it is given."""
 
     def __call__(self, parser: Any, namespace: Any, values: Any, flag: Any = None) -> None:
+        values = "--" if values == [] else values  # which argparse drops before Python 3.13
         earlier = getattr(namespace, self.dest)
         setattr(namespace, self.dest, values if earlier is None else f"{earlier}; {values}")
 

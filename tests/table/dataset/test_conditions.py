@@ -2,8 +2,9 @@ import pandas as pd
 import pytest
 
 import xl_logreg as lr
-from tests.support.cells import cells, close, coefficients
+from tests.support.cells import X, Y, cells, close, coefficients
 from tests.support.study import study, with_blanks
+from tests.support.tables import SITES, fit_as_told, in_each_host, noted, table
 from xl_logreg.udfs import LOGREG_FIT
 
 DATA = with_blanks(study(), "Sex").assign(Day=pd.date_range("2024-01-01", periods=240))
@@ -51,3 +52,12 @@ def test_a_hold_out_in_the_same_table():
 def test_refusals(rows, cause):
     with pytest.raises(lr.LogRegError, match=cause):
         lr.fit(X, Y, rows=rows)
+
+
+@in_each_host
+@pytest.mark.parametrize("given", ["Site", "Stie=a"])
+def test_the_remedy_for_an_unclear_condition(host, given):
+    model = fit_as_told(
+        host, table(x=range(16), Site=SITES * 2, y=[0, 1, 1, 0] * 4), "rows", rows=given
+    )
+    assert "of 16 rows chosen" in noted(model)

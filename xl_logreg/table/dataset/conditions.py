@@ -24,7 +24,8 @@ def flagged_rows(column: Column) -> Array:
     sides = [leaning(label) for label in labels]
     if 0 in sides:
         row = int(np.argmax(codes == sides.index(0)))
-        remedy = f"For a condition, write {setting('rows', f'{column.name}={labels[codes[row]]}')}."
+        condition = f"{column.name}={label_text(labels[codes[row]])}"
+        remedy = f"For a condition, write {setting('rows', condition)}."
         column.refuse(row, f"{column.shown(row)} is not TRUE or FALSE. {remedy}")
     return np.asarray(np.array([*sides, -1])[codes] > 0)
 

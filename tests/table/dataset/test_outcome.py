@@ -1,0 +1,20 @@
+import xl_logreg as lr
+from tests.support.cells import BASE, X, Y, close
+from tests.support.tables import fit_as_told, in_each_host, refusal, remedy_in, table
+
+
+@in_each_host
+def test_the_remedy_for_ordered_text(host):
+    rows = table(x=X * 3, y=list("abcabcbcaabcabcbcaabcabc"))
+    assert list(fit_as_told(host, rows, "ordered", ordered=True).classes) == list("abc")
+
+
+def test_the_remedy_for_one_class_and_bare_coefficients():
+    _, told = remedy_in("python", refusal(lr.accuracy, BASE, X, ["cat"] * 8), "event")
+    assert lr.accuracy(BASE, X[3:], ["cat"] * 5, **told) == close(0.8)
+
+
+@in_each_host
+def test_a_sign_that_recurs_among_numeric_classes_is_no_class(host):
+    rows = table(x=X * 2, y=[*Y, *["--"] * 8])
+    assert list(fit_as_told(host, rows, "missing_values").classes) == [0, 1]
