@@ -32,6 +32,13 @@ class Comparison:
                 return f"{kind if len(counts) == 2 else 'one class only'}{side}"
         return "not estimable" if np.isnan(self.ratio) else ""
 
+    @property
+    def is_backwards(self) -> bool:
+        """Whether a side with one outcome would seem to have the other one more often."""
+        (before_others, before_events), (others, events) = self.counts[:, [0, -1]]
+        leaning = events * before_others - others * before_events
+        return bool(self.flaw and leaning * np.log(self.ratio) <= 0)
+
 
 def with_readable_steps(fitted: Fitted, options: Options) -> Options:
     """Per unit, a number in grams would sit on 1 and one in tonnes would leave the chart.

@@ -106,7 +106,7 @@ def _new_headings(found: Predictions) -> list[str]:
 
 def as_csv(found: Predictions) -> bytes:
     table, grid = found.table, grid_for(found.table)
-    mark = "," if table.source.cells and table.source.cells.decimal_mark == "," else "."
+    mark = "." if not table.source.cells or table.source.cells.decimal_mark in (None, ".") else ","
     file = io.StringIO()
     output = csv.writer(file, delimiter=";" if mark == "," else ",")
     if table.top.header is not None:

@@ -132,7 +132,12 @@ def dots(axes: Axes, view: View, names: Sequence[str]) -> Entries:
             axes.hlines(up, band[0], band[1], color=shade)
     if band is not None:
         entries.append((Line2D([], [], color=MUTED), f"{confidence_text(view.options)} interval"))
-    axes.set_yticks(range(len(shown)), told_apart([label_text(steps[step]) for step in shown], 32))
+    labels = told_apart([label_text(steps[step]) for step in shown], 32)
+    for at, step in enumerate(shown if view.scored.model.has_event else ()):
+        # A correction keeps such a level's probability off the end, perhaps past another's.
+        if len(own := np.unique(view.dataset.y[values == step])) == 1:
+            labels[at] += "\n(only events)" if own[0] else "\n(no events)"
+    axes.set_yticks(range(len(shown)), labels)
     some = f" (the {MOST_LEVELS} commonest)" if len(shown) < len(steps) else ""
     axes.set(xlim=(0, 1), ylim=(len(shown) - 0.5, -0.5), ylabel=wrapped(names[0], 50) + some)
     marks.probability_axis(view, axes.xaxis)

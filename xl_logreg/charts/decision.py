@@ -57,7 +57,8 @@ def boundary_of(scored: Scored, options: Options, fit: Estimate | None = None) -
 def _choose(view: View) -> _Picture:
     dataset, options = view.dataset, view.options
     accuracy = 1 - view.scored.mean(view.is_wrong)
-    right = f"{accuracy:.1%} of {dataset.observations:,.10g} cases are predicted right."
+    cases = "fitted cases" if view.fit else "cases"
+    right = f"{accuracy:.1%} of {dataset.observations:,.10g} {cases} are predicted right."
     names = (
         view.named_axes(options.axes, "axes") if options.axes else view.ordered([*dataset.levels])
     )

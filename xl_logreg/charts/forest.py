@@ -19,6 +19,7 @@ from xl_logreg.analysis.options import FITTING, Options
 from xl_logreg.analysis.twin import twin
 from xl_logreg.charts.style import EVENT, INK, MUTED, Entries, chart, legend, plain, told_apart
 from xl_logreg.core import Array
+from xl_logreg.table.dataset import Dataset
 
 MOST_RATIOS = 24
 LINE_PIXELS, LEAST_PIXELS = 17, 300
@@ -32,11 +33,21 @@ def odds_ratios(x: object, y: object, options: Options) -> Figure:
     options = with_readable_steps(fitted, options)
     contrasts = contrasts_of(fitted, options)
     found = log_odds_ratios(fitted, contrasts, options)
-    return ratio_chart(comparisons_of(fitted, contrasts, found), options)
+    return ratio_chart(fitted.dataset, comparisons_of(fitted, contrasts, found), options)
+
+
+def _subject(dataset: Dataset, comparisons: Sequence[Comparison]) -> str:
+    outcome = plain(dataset.outcome, 50)
+    if len(dataset.classes) == 2:
+        return f"{outcome} = {plain(dataset.classes[1], 30)}"
+    return outcome if any(own.versus for own in comparisons) else f"a higher class of {outcome}"
 
 
 def ratio_chart(
-    comparisons: Sequence[Comparison], options: Options, firm: Collection[Comparison] | None = None
+    dataset: Dataset,
+    comparisons: Sequence[Comparison],
+    options: Options,
+    firm: Collection[Comparison] | None = None,
 ) -> Figure:
     """Those that are not `firm` are drawn faintly."""
     real = [c for c in comparisons if not c.contrast.is_reference and not np.isnan(c.ratio)]
@@ -49,7 +60,10 @@ def ratio_chart(
     figures = np.reshape([(c.ratio, c.lower, c.upper) for c in shown], (-1, 3)).clip(1e-30, 1e30)
     is_sound = np.array([not own.flaw for own in shown], bool)
     is_firm = np.array([firm is None or own in firm for own in shown], bool)
-    with chart("Odds ratios", subtitle, _height(names)) as (figure, axes):
+    with chart(f"Odds ratios for {_subject(dataset, shown)}", subtitle, _height(names)) as (
+        figure,
+        axes,
+    ):
         axes.set(xscale="log", xlabel="Odds ratio (log scale)")
         entries = _draw(axes, places, figures, is_sound & is_firm, "Odds ratio", options)
         if (is_sound & ~is_firm).any():

@@ -9,6 +9,8 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 from tests.support.cells import close
 from tests.support.reports import study_of, summary
 from xl_logreg.books.report.claims import Verdict
+from xl_logreg.books.report.paper import paper_exhibits
+from xl_logreg.core.coded import Coded
 
 pytestmark = pytest.mark.usefixtures("quiet_numpy")
 
@@ -75,6 +77,17 @@ def test_a_level_with_no_events_is_never_called_riskier():
     text = summary(study)
     assert 'There is no case of y = 1 in the 3 rows where Site is "B"' in text
     assert "higher" not in text and not study.changes
+    level = next(paper_exhibits(study)).rows[1]
+    assert [cell.value for cell in level[1:]] == ["B", 3, 0, None, None, None, None, "no events"]
+
+
+def test_a_table_large_enough_to_keep_its_levels_as_codes():
+    generator, data = numbers(5, "a", 6000)
+    data["Shop"] = [f"shop {code}" for code in generator.integers(40, size=6000)]
+    study = study_of(with_outcome(data, data["a"], generator))
+    assert isinstance(study.fitted.problem.x, Coded)
+    rest = data["a"] - data.groupby("Shop")["a"].transform("mean")
+    assert study.findings[0].repeated == close(1 - rest.var() / data["a"].var())
 
 
 def test_an_effect_that_the_raw_data_reverse_is_said_to_be_reversed():

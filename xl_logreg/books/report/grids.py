@@ -113,6 +113,9 @@ def _number_format(value: float, kind: Kind, has_units: bool) -> str:
         return "0.0%"
     if kind == "change":
         return "+0.0%;-0.0%;0.0%"
-    if size >= 1e9 or (0 < size < 1e-2 and (has_units or kind == "ratio")):
+    is_small = 0 < size < 0.01 and (has_units or kind == "ratio")
+    if size >= 1e9 or (is_small and size < 1e-4):
         return "0.00E+00"
-    return "#,##0.0" if size >= 100 else "0.00" if kind == "ratio" and size >= 0.1 else "0.000"
+    if size >= 100:
+        return "#,##0.0"
+    return "0.000000" if is_small else "0.00" if kind == "ratio" and size >= 0.1 else "0.000"

@@ -8,9 +8,10 @@ from scipy.sparse.csgraph import connected_components
 
 from xl_logreg.analysis.fitted import Fitted
 from xl_logreg.core import Array
+from xl_logreg.core.coded import extremes
 
 LINKED = 0.3  # the partial correlation that ties two predictors together
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 4000
 
 
 class Overlap(NamedTuple):
@@ -60,11 +61,12 @@ def overlap_of(fitted: Fitted) -> Overlap:
 def _correlation(fitted: Fitted, columns: list[int]) -> Array:
     x, weights = fitted.problem.x, fitted.problem.weights
     weights = np.ones(len(x)) if weights is None else weights
-    means, spans = (weights @ x / weights.sum())[columns], np.ptp(x, axis=0)[columns]
+    means = (weights @ x / weights.sum())[columns]
+    spans = np.ptp(extremes(x, np.ones(len(x), bool)), axis=0)[columns]
     cross = np.zeros((len(columns), len(columns)))
     for start in range(0, len(x), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        block = (x[rows][:, columns] - means) / spans * np.sqrt(weights[rows, None])
+        block = (np.asarray(x[rows])[:, columns] - means) / spans * np.sqrt(weights[rows, None])
         cross += block.T @ block
     lengths = np.sqrt(cross.diagonal())
     # The small ridge keeps high powers of one number from making it singular.

@@ -38,9 +38,8 @@ def paper_exhibits(study: Study) -> Iterator[Exhibit]:
     reading = "In log odds, per unit. With powers or products, a term is not an effect on its own."
     terms = Result([field for field in summary.fields if field.heading in shown])
     yield exhibit("Coefficients", reading, terms)._replace(has_units=True)
-    yield exhibit("Overall fit", FUNCTIONS["LOGREG_STATS"].reading, study.overall)._replace(
-        has_units=True
-    )
+    overall = exhibit("Overall fit", FUNCTIONS["LOGREG_STATS"].reading, study.overall)
+    yield overall._replace(has_units=True)
     if study.model.remarks:
         yield Exhibit("All notes", "\n".join(" ".join(note.split()) for note in study.model.notes))
 
@@ -48,9 +47,15 @@ def paper_exhibits(study: Study) -> Iterator[Exhibit]:
 def _odds_table(study: Study) -> Result:
     odds = study.odds
     fields = [field for field in odds.fields if field.kind in ("label", "count")]
+    first = len(fields)
     for name in ("Crude", "Adjusted"):
         keys = [f"{name} odds ratio"] if study.fitted.penalty else [f"{name} text", f"{name} p"]
         fields += [next(f for f in odds.fields if (f.key or f.heading) == key) for key in keys]
+    hidden = [own.is_backwards and not own.contrast.is_reference for own in study.comparisons]
+    fields[first:] = [
+        field._replace(values=np.where(hidden, None, np.asarray(field.values, object)))
+        for field in fields[first:]
+    ]
     remarks = ["" if own.flaw == "not estimable" else own.flaw for own in study.comparisons]
     if any(remarks):
         fields.append(Field("Remark", "text", remarks))

@@ -33,7 +33,9 @@ def _boundary(study: Study) -> Picture:
 
 def _ratios(study: Study) -> Picture:
     firm = None if study.fitted.penalty else set(study.claims)
-    return Picture(ratio_chart(study.comparisons, study.options, firm), "Odds ratios")
+    return Picture(
+        ratio_chart(study.fitted.dataset, study.comparisons, study.options, firm), "Odds ratios"
+    )
 
 
 def _headline(study: Study) -> str:
@@ -56,7 +58,9 @@ def headline_chart(study: Study) -> Picture:
 
 
 def _others(study: Study) -> Iterator[Picture]:
-    if _headline(study) != "ratios" and study.comparisons:
+    if _headline(study) != "ratios" and any(
+        not c.flaw for c in study.comparisons if not c.contrast.is_reference
+    ):
         yield _ratios(study)
     if not study.model.has_probabilities:
         return

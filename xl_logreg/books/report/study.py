@@ -25,9 +25,9 @@ from xl_logreg.books.report.trial import Trial, Unseen, cross_validated, trial_o
 from xl_logreg.charts.view import View
 from xl_logreg.core import Array
 from xl_logreg.progress import stage
+from xl_logreg.table.read.cells import is_blank
 
-# Rows times terms cubed, which is how the work of profiling every term grows: about a second.
-MOST_PROFILING = 2e6
+MOST_PROFILING = 3e6  # rows times terms squared, at which profiles take most of a second
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Study:
     @classmethod
     def of(cls, job: Job, unseen: Unseen | None = None) -> "Study":
         stage("Fitting")
-        return cls(job.fit(), job.options, unseen, job.settings.get("repeats") is not None)
+        return cls(job.fit(), job.options, unseen, not is_blank(job.settings.get("repeats")))
 
     @property
     def model(self) -> Model:
@@ -54,7 +54,7 @@ class Study:
     @property
     def skips_profiles(self) -> bool:
         rows, terms = self.fitted.problem.x.shape
-        is_dear = (rows + 1000) * (terms + 1) ** 2 > MOST_PROFILING / 10
+        is_dear = (rows + 1000) * (terms + 1) ** 2 > MOST_PROFILING
         return is_dear and self.fitted.estimate.method == "firth" and not self.given.interval
 
     @cached_property

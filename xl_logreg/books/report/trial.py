@@ -110,6 +110,13 @@ def _drawn(dataset: Dataset, share: float, seed: int) -> Array:
 
 
 def trial_on(fitted: Fitted, test: Unseen) -> Trial:
+    try:
+        return _trial_on(fitted, test)
+    except LogRegError as error:
+        raise LogRegError(f"Judging on {test.origin}: {error}") from None
+
+
+def _trial_on(fitted: Fitted, test: Unseen) -> Trial:
     model, job, options = fitted.model, test.job, test.job.options
     if not model.has_probabilities:
         raise LogRegError(
@@ -124,7 +131,7 @@ def trial_on(fitted: Fitted, test: Unseen) -> Trial:
     flaws = [flaw for flaw in flaws_of(schema, new) if flaw.is_fatal]
     why, remedy = reasons(flaws, wanted), remedies(flaws, wanted)
     if not usable.any():
-        raise LogRegError(f"None of {test.origin} can be scored: {why or 'it is empty'}.{remedy}")
+        raise LogRegError(f"no row can be scored: {why or 'there is none'}.{remedy}")
     dataset = dataset_for_model(
         schema, model.classes, job.x, job.y, _only(job, table, usable).options
     )
