@@ -62,7 +62,7 @@ def fit_text(text, *flags, encoding="utf-8"):
         return fit_file(path, *flags)
 
 
-def fit_in(host, rows, *flags, **options):
+def fit_in(host, rows, /, *flags, **options):
     x, y = [row[:-1] for row in rows], [row[-1:] for row in rows]
     if host == "python":
         return lr.fit(x, y, **options)
@@ -81,7 +81,7 @@ def _typed(cell):
     return f"{cell:.15g}" if isinstance(cell, float) else cell
 
 
-def refusal(work, *arguments, **options):
+def refusal(work, /, *arguments, **options):
     with pytest.raises(lr.LogRegError) as caught:
         work(*arguments, **options)
     return str(caught.value)
@@ -100,7 +100,7 @@ def remedy_in(host, message, option):
     return [], {option: float(cell) if type(cell) is int else cell}
 
 
-def fit_as_told(host, rows, option, message=None, **options):
+def fit_as_told(host, rows, option, message=None, /, **options):
     """Fits again with the remedy of the refusal, or of a note."""
     message = message or refusal(fit_in, host, rows, **options)
     flags, told = remedy_in(host, message, option)

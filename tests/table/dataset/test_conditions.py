@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import xl_logreg as lr
-from tests.support.cells import X, Y, cells, close, coefficients
+from tests.support.cells import cells, close, coefficients
 from tests.support.study import study, with_blanks
 from tests.support.tables import SITES, fit_as_told, in_each_host, noted, table
 from xl_logreg.udfs import LOGREG_FIT
