@@ -56,6 +56,10 @@ def jobs(rows, folder):
         csv.writer(file).writerows((*row, *own) for row, own in zip(x, y, strict=True))
     yield "workbook command", partial(command, "workbook", data, "-o", folder / "a.xlsm")
     yield "report command", partial(command, "report", data, "-o", folder / "a.xlsx")
+    yield (
+        "score command",
+        partial(command, "score", folder / "a.xlsx", data, "-o", folder / "b.xlsx"),
+    )
 
 
 def measure(work):

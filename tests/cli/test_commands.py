@@ -79,8 +79,9 @@ def test_progress_shows_on_a_terminal_only(monkeypatch, is_terminal):
 
 def test_the_simulated_samples_come_from_their_script():
     script = runpy.run_path(str(SAMPLES / "simulate.py"))
-    for name in ("admissions", "ring", "visits"):
-        pd.testing.assert_frame_equal(script[name](), pd.read_csv(SAMPLES / f"{name}.csv"))
+    for name in ("admissions", "ring", "visits", "churn", "customers"):
+        written = script[name]().to_csv(index=False).splitlines()
+        assert written == (SAMPLES / f"{name}.csv").read_text().splitlines()
 
 
 @settings(max_examples=settings.default.max_examples // 4)

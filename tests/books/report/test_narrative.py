@@ -1,14 +1,17 @@
 import re
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from openpyxl.utils.escape import unescape
 
 import xl_logreg as lr
 from tests.support.cells import X, Y, close
 from tests.support.reports import build, row_named, rows_of, study_of, summary
+from xl_logreg.books.model_file import read_model
 from xl_logreg.books.report.paper import methods
 from xl_logreg.resources import SAMPLES
 
@@ -161,6 +164,23 @@ def test_every_kind_of_model_is_told_as_what_it_is(tmp_path, data, options, said
     assert [phrase for phrase in unsaid if phrase in text + paragraph] == []
     has_calculator = "Calculator" in openpyxl.load_workbook(report).sheetnames
     assert has_calculator == ("strata" not in options)
+
+
+@pytest.mark.parametrize("character", ["\v", "\x85", "\ufffe"])
+def test_characters_that_xml_cannot_hold(tmp_path, character):
+    sites, labels = ([f"{name}{character}z" for name in names] for names in ("ab", "NY"))
+    data = {f"x{character}1": X, "Site": sites * 4, "y": [labels[int(value)] for value in Y]}
+    report = build(tmp_path, data)
+    assert unescape(rows_of(report, "Scored data")[1][2]) == labels[0]
+    assert list(read_model(report).model.design.levels.values()) == [[], sites]
+
+
+def test_the_figures_of_the_analysts_page(tmp_path):
+    options = {"missing": "fill", "pool": 15, "select": "aic", "miss_cost": 4}
+    report = build(tmp_path, pd.read_csv(SAMPLES / "churn.csv"), holdout="Year=2024", **options)
+    costs = (row_named(report, "Performance", f"{name} cost")[1] for name in ("Mean", "Baseline"))
+    page = (Path(__file__).parents[3] / "docs/analyst.md").read_text("utf-8")
+    assert "cost {:.3f} a customer, against {:.3f}".format(*costs) in page
 
 
 def test_the_reference_files_are_told_truly(reference):

@@ -82,6 +82,8 @@ def add_calculator(book: Book, study: Study) -> None:
     for row, (heading, formula, (value,), style) in enumerate(results, _FIRST_RESULT):
         sheet.put_wrapped(row, 0, heading, width, {})
         sheet.formula(row, 1, formula, value, style | RESULT)
+    if study.is_binary:
+        sheet.put(row, 2, "by the threshold on the next sheet", NOTE | {"indent": 1})
     sheet.section(first_input - 1, "Case", 0, 2)
     put_case(sheet, first_input, dataset, case, width)
     _put_guides(sheet, first_input, dataset)

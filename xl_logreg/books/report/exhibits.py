@@ -23,11 +23,11 @@ def predictor_exhibits(study: Study) -> Iterator[Exhibit]:
         yield exhibit(title, "How much worse the fit is without it.", study.anova)
     else:
         reading = (
-            "The test for dropping it. Adjusted p allows for the number of predictors tried "
-            "(Holm's method), and decides the verdict. Repeated is the share of it that the "
-            "other predictors account for."
+            "The test for dropping it. Holm's p allows for the number of predictors tried, and "
+            "decides the verdict. Repeated is the share of it that the other predictors account "
+            "for."
         )
-        header = ["Predictor", "Verdict", "Chi-square", "df", "p", "Adjusted p", "Repeated"]
+        header = ["Predictor", "Verdict", "Chi-square", "df", "p", "Holm's p", "Repeated"]
         yield Exhibit(title, reading, header, list(_test_rows(study)), study.anova.notes)
     if real := [own for own in study.comparisons if not own.contrast.is_reference]:
         ranks = {name: at for at, found in enumerate(study.findings) for name in found.names}

@@ -53,7 +53,7 @@ def _odds_table(study: Study) -> Result:
         fields += [next(f for f in odds.fields if (f.key or f.heading) == key) for key in keys]
     hidden = [own.is_backwards and not own.contrast.is_reference for own in study.comparisons]
     fields[first:] = [
-        field._replace(values=np.where(hidden, None, np.asarray(field.values, object)))
+        field._replace(values=[None if h else v for h, v in zip(hidden, field.values, strict=True)])
         for field in fields[first:]
     ]
     remarks = ["" if own.flaw == "not estimable" else own.flaw for own in study.comparisons]

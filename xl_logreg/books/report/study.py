@@ -155,7 +155,8 @@ class Study:
         if not self.is_binary:
             return {}
         found = average_changes(self.fitted, [own.contrast for own in sound], self.options)
-        return dict(zip(sound, np.array([found.sizes, found.lower, found.upper]).T, strict=True))
+        figures = np.clip([found.sizes, found.lower, found.upper], -1, 1)
+        return dict(zip(sound, figures.T, strict=True))
 
     @cached_property
     def findings(self) -> list[Finding]:
