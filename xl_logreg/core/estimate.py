@@ -15,7 +15,7 @@ from xl_logreg.core.coordinates import make_basis
 from xl_logreg.core.covariance import Covariance
 from xl_logreg.core.firth import suited_to, with_firth
 from xl_logreg.core.likelihood import Likelihood
-from xl_logreg.core.objective import Objective
+from xl_logreg.core.objective import Objective, Point
 from xl_logreg.core.peaks import Peak, fit_firth
 from xl_logreg.core.penalty import Penalty
 from xl_logreg.core.problem import Problem
@@ -71,9 +71,14 @@ class Estimate:
             )
         return Covariance(self.likelihood, self.working, clustered)
 
-    @property
+    @cached_property
     def objective(self) -> Objective:
         return with_firth(self.likelihood) if self.method == "firth" else self.likelihood
+
+    @cached_property
+    def least(self) -> Point:
+        """The objective at the estimate."""
+        return self.objective(self.working, True)
 
     @property
     def hessian_cost(self) -> float:
@@ -183,7 +188,7 @@ def estimate_at(problem: Problem, coefficients: Array) -> Estimate | None:
 
 
 def _is_solved(found: Estimate) -> bool:
-    cost, gradient, hessian = found.objective(found.working, True)
+    cost, gradient, hessian = found.least
     if hessian is None or not cost < np.inf or (step := solve(hessian, gradient)) is None:
         return False
     return all(np.abs(shift).max() < SOLVED for shift in found.likelihood.shifts(step))

@@ -10,7 +10,6 @@ from xl_logreg.core import Array
 from xl_logreg.core.covariance import inverse_root, user_root
 from xl_logreg.core.estimate import Estimate
 from xl_logreg.core.families import Binary
-from xl_logreg.core.objective import Objective, Point
 from xl_logreg.core.section import Section
 from xl_logreg.errors import LogRegError, setting
 
@@ -81,16 +80,8 @@ class Profiles:
             )
 
     @cached_property
-    def _objective(self) -> Objective:
-        return self.estimate.objective
-
-    @cached_property
-    def _least(self) -> Point:
-        return self._objective(self.estimate.working, True)
-
-    @cached_property
     def _working_root(self) -> Array:
-        return inverse_root(self._least.hessian)
+        return inverse_root(self.estimate.least.hessian)
 
     @cached_property
     def _root(self) -> Array:
@@ -108,4 +99,4 @@ class Profiles:
         gaps = np.linalg.solve(triangle[:count].T, changes / errors)
         path, free = directions[:, :count] @ gaps, directions[:, count:]
         length = max(float(np.linalg.norm(gaps)), 1e-100)
-        return Section(self.estimate, self._objective, self._least, path, free, length)
+        return Section(self.estimate, path, free, length)

@@ -8,7 +8,7 @@ import numpy as np
 
 from xl_logreg.core import Array
 from xl_logreg.core.estimate import Estimate
-from xl_logreg.core.objective import Objective, Point, along
+from xl_logreg.core.objective import Point, along
 from xl_logreg.core.peaks import NEARLY_AS_HIGH, Peak, affordable_restarts, find_peaks
 from xl_logreg.core.solver import minimise
 
@@ -30,8 +30,6 @@ class Section:
     """Its directions are orthogonal and of unit length where the Hessian is the identity."""
 
     estimate: Estimate
-    objective: Objective
-    least: Point  # the objective at the estimate
     path: Array
     free: Array
     length: float  # of the path
@@ -95,7 +93,9 @@ class Section:
             origin, hessian = self._origin(distance), None
             smallest = -np.linalg.lstsq(self.free, origin)[0]
             start = min(
-                start, smallest, key=lambda at: self.objective(origin + self.free @ at, False).cost
+                start,
+                smallest,
+                key=lambda at: self.estimate.objective(origin + self.free @ at, False).cost,
             )
         station = self._solve(distance, start, hessian, gain)
         if station is None and halvings and self._reach(distance - leap / 2, ROUGH, halvings - 1):
@@ -111,7 +111,7 @@ class Section:
         gradients = []
 
         def recording(working: Array, with_hessian: bool) -> Point:
-            point = self.objective(working, with_hessian)
+            point = self.estimate.objective(working, with_hessian)
             gradients.append(point.gradient)
             return point
 
@@ -129,7 +129,10 @@ class Section:
         is_flat = last and last.step is not None and last.step @ last.hessian @ last.step < 1e-5
         if not (solution.converged or is_flat):
             return None
-        rise, slope = float(solution.cost - self.least.cost), float(gradients[-1] @ self.path)
+        rise, slope = (
+            float(solution.cost - self.estimate.least.cost),
+            float(gradients[-1] @ self.path),
+        )
         self.stations.insert(
             0, _Station(distance, solution.coefficients, rise, slope, solution.hessian)
         )
@@ -137,14 +140,14 @@ class Section:
 
     def _located(self, working: Array) -> tuple[float, Array]:
         """The distance and position of the nearest point that the section holds."""
-        pull = self.least.hessian @ (working - self.estimate.working)
+        pull = self.estimate.least.hessian @ (working - self.estimate.working)
         return float(pull @ self.path) / self.length**2, pull @ self.free
 
     def _beyond(self, station: _Station, z: float) -> _Station | None:
         """A lower peak of a Firth fit can lie further out, past a valley, and still be likely."""
         for peak in self.estimate.lower_peaks:
             distance, position = self._located(peak.working)
-            if distance > station.distance and 2 * (peak.cost - self.least.cost) < z * z:
+            if distance > station.distance and 2 * (peak.cost - self.estimate.least.cost) < z * z:
                 return self._solve(distance, position, None, EXACT)
         return None
 
@@ -153,7 +156,7 @@ class Section:
         estimate = self.estimate
         if estimate.method != "firth" or not len(station.position):
             return station
-        origin, cost = self._origin(station.distance), station.rise + self.least.cost
+        origin, cost = self._origin(station.distance), station.rise + self.estimate.least.cost
         first = Peak(cost, origin + self.free @ station.position)
         likely = [peak for peak in estimate.lower_peaks if peak.cost < cost + NEARLY_AS_HIGH]
         hints = (origin + self.free @ self._located(peak.working)[1] for peak in likely)
