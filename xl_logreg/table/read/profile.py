@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from functools import cached_property
 from itertools import islice, takewhile
 from typing import Any
@@ -19,7 +19,7 @@ _FEWEST_TO_RECUR = 6
 _MOST_HEADERS = 3
 
 
-class Kind(Enum):
+class Kind(StrEnum):
     BLANK = "blank"
     GAP = "gap"  # a missing value or an error: filled, but neither a name nor a number
     NUMBER = "number"
@@ -33,7 +33,7 @@ class Row:
     kinds: list[Kind]
 
     def places(self, kind: Kind, among: Collection[int]) -> list[int]:
-        return [place for place in among if self.kinds[place] is kind]
+        return [j for j in among if self.kinds[j] is kind] if kind in self.kinds else []
 
     def key(self, place: int) -> str:
         cell = read_cell(self.cells[place])
@@ -81,9 +81,14 @@ class Profile:
         return recurring >= max(_FEWEST_TO_RECUR, 2 * counts.count(1))
 
     def recurs_nearby(self, row: Row, place: int) -> bool:
-        """Whether it comes again below. One header row may repeat another, which does not count."""
+        """Whether a text comes again below, other than in a further header row."""
         key = row.key(place)
-        return any(other.key(place) == key for other in self._body if other.position > row.position)
+        return any(
+            other.kinds[place] is Kind.TEXT
+            and other.position > row.position
+            and other.key(place) == key
+            for other in self._body
+        )
 
     def has_recurring_words(self, row: Row) -> bool:
         return any(self.recurs_nearby(row, place) for place in row.places(Kind.TEXT, self.used))
@@ -124,9 +129,10 @@ def profile_of(parts: Sequence[Rows], missing: Declared = Declared()) -> Profile
 
 def examined(parts: Sequence[Rows], missing: Declared = Declared()) -> list[Row]:  # noqa: B008
     joined = ([cell for piece in pieces for cell in piece] for pieces in zip(*parts, strict=True))
+    number = Kind.NUMBER  # most cells are floats, which need no reading
     filled = ((at, row) for at, row in enumerate(joined) if not all(map(is_blank, row)))
     return [
-        Row(at, row, [_kind(cell, missing) for cell in row])
+        Row(at, row, [number if type(c) is float and c == c else _kind(c, missing) for c in row])
         for at, row in islice(filled, ROWS_EXAMINED)
     ]
 
