@@ -13,7 +13,7 @@ from xl_logreg.analysis.options import Options
 from xl_logreg.analysis.predictions import probability_name, score_rows
 from xl_logreg.books import writer
 from xl_logreg.books.originals import as_text, grid_for, sheet_column
-from xl_logreg.books.writer import PERCENT, RIGHT, Book, Filled
+from xl_logreg.books.writer import PERCENT, Book, Filled
 from xl_logreg.core import Array
 from xl_logreg.errors import LogRegError, counted, listing, setting, shorten
 from xl_logreg.table.dataset import Schema
@@ -80,7 +80,7 @@ def predictions_for(model: Model, cells: Cells, options: Options) -> Predictions
     shares = list(enumerate(model.family.probabilities(scores)))[model.has_event :]
     columns = {probability_name(model, label): (own, PERCENT) for label, own in shares}
     labels = np.array(model.labels, object)[model.family.predicted(scores, options.cut)]
-    columns["Prediction"] = labels, RIGHT
+    columns["Prediction"] = labels, {}
     results = {h: Filled(np.where(flawed, None, own), s) for h, (own, s) in columns.items()}
 
     flaws, lost = list(flaws_of(schema, new)), flawed & is_case

@@ -23,6 +23,7 @@ MARKERS = "o^sDvPX*"
 EVENT, INK, MUTED = COLOURS[1], "#222222", "#666666"
 PIXELS = (600, 450)  # as shown in a sheet, at 96 to the inch
 SHARPNESS = 2
+_QUICKLY = {"compress_level": 3}
 Entries = list[tuple[Any, str]]  # of a legend
 _OTHER_SCRIPTS = ("Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS", "Noto Sans CJK JP")
 
@@ -117,5 +118,7 @@ def legend(figure: Figure, entries: Sequence[tuple[Any, str]], title: str | None
 def png(figure: Figure) -> bytes:
     picture = io.BytesIO()
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # of glyphs not installed
-        figure.savefig(picture, format="png", dpi=96 * SHARPNESS, facecolor="white")
+        figure.savefig(
+            picture, format="png", dpi=96 * SHARPNESS, facecolor="white", pil_kwargs=_QUICKLY
+        )
     return picture.getvalue()

@@ -45,7 +45,7 @@ def _columns(study: Study, scored: Scored) -> list[tuple[str, Filled]]:
     dataset, height = scored.dataset, min(len(scored.dataset.y), SHEET_ROWS - 1)
     rows = np.arange(height) if dataset.rows is None else dataset.rows[:height]
     outcomes = np.array(dataset.classes, object)[dataset.y[:height]]
-    known = [(dataset.outcome, Filled(outcomes, RIGHT))]
+    known = [(dataset.outcome, Filled(outcomes, {}))]
     if dataset.weights is not None:
         known.append(("Weight", Filled(dataset.weights[:height], {})))
     count = len(shown_classes(study))
@@ -59,10 +59,10 @@ def _columns(study: Study, scored: Scored) -> list[tuple[str, Filled]]:
     is_live = max(lengths) <= LONGEST_FORMULA and sum(lengths) * height <= MOST_CHARACTERS
     results = [(h, Filled(v, style, f.split(_ROW) if is_live else ())) for h, f, v, style in shares]
     if height <= MOST_FORMULA_ROWS and len(choice.formula) < LONGEST_FORMULA:
-        results.append((choice.heading, Filled(choice.values, RIGHT, choice.formula.split(_ROW))))
+        results.append((choice.heading, Filled(choice.values, {}, choice.formula.split(_ROW))))
     else:
         fixed = f" at {study.options.cut:.3g}" * study.is_binary
-        results.append((choice.heading + fixed, Filled(choice.values, RIGHT)))
+        results.append((choice.heading + fixed, Filled(choice.values, {})))
     columns = [*results, *known, *given.items()]
     if dataset.rows is not None or dataset.outcome_column.first_row != 2:  # or it is this row
         columns.append(("Source row", Filled(rows + dataset.outcome_column.first_row, {})))
