@@ -80,6 +80,8 @@ def test_numbers_as_names():
     block = LOGREG_FIT(grid([2022.0, *X], [2023.0, *OTHER]), grid(["y", *Y]))
     swapped = LOGREG_PROB(block, grid([2023.0, *OTHER], [2022.0, *X]))
     assert swapped[1:] == LOGREG_PROB(block, grid(X, OTHER))
+    later = LOGREG_PROB(block, grid([2023.0, *X], [2024.0, *OTHER]))
+    assert 'needs a column "2022"' in message(later)
     for first, second in ((450, 600), (1, 2), (0, 1), (1, 0)):
         frame = pd.DataFrame({first: X, second: OTHER})
         model = lr.fit(frame, Y)

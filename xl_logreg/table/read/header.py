@@ -8,7 +8,7 @@ from xl_logreg.errors import LogRegError, setting
 from xl_logreg.table.labels import Label, label_key, label_text, tidy
 from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
 from xl_logreg.table.read.grid import Rows
-from xl_logreg.table.read.missing import Declared
+from xl_logreg.table.read.missing import NO_CODES, Declared
 from xl_logreg.table.read.profile import Kind, Profile, Row, is_year, profile_of
 from xl_logreg.table.read.titles import (
     first_below_titles,
@@ -38,7 +38,7 @@ def find_top(
     parts: Sequence[Rows],
     headers: bool | None,
     predictors: Predictors = (),
-    missing: Declared = Declared(),  # noqa: B008
+    missing: Declared = NO_CODES,
 ) -> Top:
     """`parts` lie side by side, x first."""
     first = (cell for part in parts for cell in part[0])
@@ -62,7 +62,7 @@ def find_top(
 
 def _names_the_predictors(profile: Profile, row: Row, known: _Known) -> bool | None:
     if not known.names or not known.names <= row.labels:
-        return None
+        return _names_other_figures(profile, row, known)
     is_text = known.names <= {row.key(j) for j in row.places(Kind.TEXT, range(len(row.cells)))}
     if len(profile.rows) == 1:
         return is_text and not known.names <= known.levels
@@ -72,6 +72,18 @@ def _names_the_predictors(profile: Profile, row: Row, known: _Known) -> bool | N
     is_rare = all(len(name) > 2 for name in known.names) and len(known.names) > 1
     is_clear = is_rare or all(map(is_year, known.names)) or _has_words_above_numbers(profile, row)
     return (is_clear and not is_text) or _refuse_unclear(row)
+
+
+def _names_other_figures(profile: Profile, row: Row, known: _Known) -> bool | None:
+    """As 2023, 2024 for a model of 2022 and 2023, which must not be matched by position."""
+    shared = {name for name in known.names & row.labels if name.isdecimal() and len(name) > 2}
+    are_years = bool(known.names) and all(map(is_year, known.names | row.labels))
+    if len(profile.rows) == 1 or not (
+        are_years or (shared and all(map(str.isdecimal, known.names)))
+    ):
+        return None
+    is_alone = not any(is_year(label) for other in profile.rows[1:] for label in other.labels)
+    return (are_years and is_alone) or _refuse_unclear(row)
 
 
 def _holds_the_models_levels(profile: Profile, row: Row, known: _Known) -> bool | None:

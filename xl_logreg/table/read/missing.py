@@ -27,6 +27,9 @@ class Declared(NamedTuple):
         return text in self.texts or text.casefold() in self.texts
 
 
+NO_CODES = Declared()
+
+
 def declared(missing_values: Sequence[Label], exactly: Sequence[str] = ()) -> Declared:
     """Each value may be a list, such as "999; -1; -"."""
     texts, numbers = set(exactly), []

@@ -12,7 +12,7 @@ from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.read.cells import COM_ERRORS, ErrorCell, read_cell
 from xl_logreg.table.read.column import MISSING, Column
-from xl_logreg.table.read.missing import GAPS, Declared
+from xl_logreg.table.read.missing import GAPS, NO_CODES, Declared
 from xl_logreg.table.read.spelling import could_be_serials, read_texts, serials
 
 _PLAIN_TYPES = frozenset({float, int, bool, type(None), np.float64})
@@ -24,7 +24,7 @@ class Context(NamedTuple):
     role: str
     first_row: int = 1
     mark: str | None = None  # the decimal mark, if a file settles it
-    missing: Declared = Declared()
+    missing: Declared = NO_CODES
 
 
 def kind_of(cell: object) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from xl_logreg.table.labels import label_key
 from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
 from xl_logreg.table.read.grid import Grid, Rows
-from xl_logreg.table.read.missing import GAPS, Declared
+from xl_logreg.table.read.missing import GAPS, NO_CODES, Declared
 from xl_logreg.table.read.spelling import looks_numeric
 
 ROWS_EXAMINED = 60
@@ -118,7 +118,7 @@ def is_year(key: str) -> bool:
     return len(key) == 4 and key.isdecimal() and 1900 <= int(key) <= 2100
 
 
-def profile_of(parts: Sequence[Rows], missing: Declared = Declared()) -> Profile:  # noqa: B008
+def profile_of(parts: Sequence[Rows], missing: Declared = NO_CODES) -> Profile:
     rows = examined(parts, missing)
     # The lower half is data, whatever titles and names are above it.
     columns = list(map(Counter, zip(*(row.kinds for row in rows[len(rows) // 2 :]), strict=True)))
@@ -127,7 +127,7 @@ def profile_of(parts: Sequence[Rows], missing: Declared = Declared()) -> Profile
     return Profile(parts, rows, used, numeric)
 
 
-def examined(parts: Sequence[Rows], missing: Declared = Declared()) -> list[Row]:  # noqa: B008
+def examined(parts: Sequence[Rows], missing: Declared = NO_CODES) -> list[Row]:
     joined = ([cell for piece in pieces for cell in piece] for pieces in zip(*parts, strict=True))
     number = Kind.NUMBER  # most cells are floats, which need no reading
     filled = ((at, row) for at, row in enumerate(joined) if not all(map(is_blank, row)))
