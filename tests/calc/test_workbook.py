@@ -123,6 +123,19 @@ def test_the_sheet_says_when_its_picture_is_out_of_date(workbook):
         workbook.dispatch(workbook.button_url())
 
 
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [("Data.C3", 'Exam 1, row 3: "oops" is not a number'), ("Fit.B21", "Try a case: Exam 1")],
+)
+def test_a_failure_is_explained_at_the_top_until_it_is_repaired(workbook, cell, expected):
+    before = workbook.read("Fit.A1:J22"), workbook.read(cell)
+    workbook.write(cell, [["oops"]])
+    assert workbook.read(STATUS)[0][0].startswith(expected) and workbook.has_notice()
+    workbook.write(cell, before[1])
+    assert workbook.read("Fit.A1:J22") == [pytest.approx(row) for row in before[0]]
+    assert not workbook.has_notice()
+
+
 def test_the_course_exercise(workbook):
     workbook.write("Course.B6", [[0.0]] * 3)
     x, y = np.array([[1, a, b] for a, b, _ in ROWS]), np.array([r[2] == "Yes" for r in ROWS])

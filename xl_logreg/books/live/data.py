@@ -6,12 +6,13 @@ has the same plain formula, which fetches the result for the row that it stands 
 
 from typing import Any, NamedTuple
 
+from xlsxwriter.utility import xl_col_to_name
+
 from xl_logreg.books import writer
 from xl_logreg.books.live.results import failure
 from xl_logreg.books.live.setup import SPARE_COLUMNS
 from xl_logreg.books.live.sheets import (
     MOST_COLUMNS,
-    PREDICTIONS,
     PROBABILITIES,
     Live,
     at,
@@ -24,37 +25,40 @@ from xl_logreg.books.writer import HEADER, PERCENT, RESULT_HEADER, RIGHT, Filled
 from xl_logreg.sheet.selection import SCORES, TABLE
 from xl_logreg.table.read.header import column_names
 
+_STYLED_ROWS = 20_000  # beyond this, a format for each number costs more time than it is worth
 _FILTER_BUTTON = 22  # pixels
+_LABEL, _CHANCES = "Scores!$A1", f"Scores!$C1:${xl_col_to_name(1 + MOST_COLUMNS)}1"
+_SHARE = PERCENT | RIGHT
 _SHADED: Style = {"bg_color": "#EEF3F8"}
 
 
 class Score(NamedTuple):
     heading: str
-    formula: str
+    name: str  # all that its cells say, which keeps a long sheet quick to write and to load
+    formula: str  # as for row 1. In a name, a row without $ is that of the cell which uses it.
     values: list[Any]
     style: Style
 
 
 def _scores(live: Live) -> list[Score]:
     results, height = live.results, len(live.setup.x) - 1
-    prediction = f"INDEX({PREDICTIONS},ROW())"
     labels, chances, classes = [""] * height, [[""]] * height, []
     if not failure(results.probabilities) and not failure(results.predictions):
         labels = [row[0] for row in results.predictions[1:]]
         classes, *chances = results.probabilities
     # With two classes there is one column, the event's. With more, the largest is predicted.
-    likeliest = f'IF({prediction}&""="","",MAX(INDEX({PROBABILITIES},ROW(),0)))'
-    label = f'IF({prediction}&""="","",IF(ISTEXT({prediction}),{prediction}&"",{prediction}))'
+    likeliest = f'IF({_LABEL}&""="","",MAX({_CHANCES}))'
+    label = f'IF({_LABEL}&""="","",IF(ISTEXT({_LABEL}),{_LABEL}&"",{_LABEL}))'
     scores = [
-        Score("Probability", likeliest, list(map(max, chances)), PERCENT | RIGHT),
-        Score("Prediction", label, labels, RIGHT | {"indent": 2}),
+        Score("Probability", "RowProbability", likeliest, list(map(max, chances)), _SHARE),
+        Score("Prediction", "RowPrediction", label, labels, {"align": "left", "indent": 1}),
     ]
     for place, heading in enumerate(classes if len(classes) > 1 else ()):
-        header = at(live.sheets["Data"], 0, place + 2)
-        named = f'INDEX({PROBABILITIES},1,{place + 1})&""={header}'
-        own = blank_kept(f"INDEX({PROBABILITIES},ROW(),{place + 1})")
+        header = at(live.sheets["Data"], 0, len(scores))
+        is_same = f'INDEX({PROBABILITIES},1,{place + 1})&""={header}'
+        formula = f'IF({is_same},{blank_kept(f"INDEX({_CHANCES},{place + 1})")},"")'
         values = [row[place] for row in chances]
-        scores.append(Score(heading, f'IF({named},{own},"")', values, PERCENT | RIGHT))
+        scores.append(Score(heading, f"RowClass_{place + 1}", formula, values, _SHARE))
     return scores
 
 
@@ -66,23 +70,24 @@ def put_data(live: Live) -> None:
     sheet.add_table(height, headings, {"name": "Cases", "style": None})
     # Excel gives these to each new row. Passed above, they would be written to every row twice.
     for entry, score in zip(sheet.raw.tables[-1]["columns"], scores, strict=False):
-        entry["formula"] = score.formula
+        entry["formula"] = score.name
+        live.define(score.name, score.formula)
     sheet.raw.hide_gridlines(0)
     sheet.raw.freeze_panes(1, 2)
-    sheet.raw.repeat_rows(0)
 
-    columns = [Filled(s.values, s.style | _SHADED, [s.formula]) for s in scores]
+    columns = [Filled(s.values, s.style | _SHADED, [s.name]) for s in scores]
     widths = [writer.pixels(v for v in set(s.values) if isinstance(v, str)) for s in scores]
     for column, cells in zip(setup.columns, setup.cells, strict=True):
         style, width = writer.column_look(column, cells)
-        columns.append(Filled(cells, style))
+        is_plain = height > _STYLED_ROWS and column.kind == "number" and "num_format" in style
+        columns.append(Filled(cells, {} if is_plain else style))
         widths.append(width)
     for place, (heading, filled) in enumerate(zip(headings, columns, strict=True)):
         width = max(widths[place], writer.pixels([heading], most=200) + _FILTER_BUTTON)
         style = scores[place].style if place < first else filled.style
-        sheet.widths([width], place, style)
+        sheet.widths([width], place, style or None)
         # Indented, to keep clear of the filter's button.
-        side = {"indent": 1} if "indent" in style else RIGHT | {"indent": 2}
+        side = {"align": "left", "indent": 1} if "indent" in style else RIGHT | {"indent": 2}
         header = (RESULT_HEADER if place < first else HEADER) | side
         sheet.put_wrapped(0, place, heading, width - _FILTER_BUTTON, header)
     sheet.put_rows(1, 0, columns)
@@ -93,10 +98,10 @@ def put_data(live: Live) -> None:
 def put_scores(live: Live) -> None:
     """Their values are stored on the Data sheet alone, as a host calculates them when it loads."""
     sheet, results = live.sheets["Scores"], live.results
-    for name, function, grid, column, room in (
-        (PREDICTIONS, "LOGREG_PREDICT", results.predictions, 0, 1),
-        (PROBABILITIES, "LOGREG_PROB", results.probabilities, 2, MOST_COLUMNS),
+    for function, grid, column in (
+        ("PREDICT", results.predictions, 0),
+        ("PROB", results.probabilities, 2),
     ):
-        spill(sheet, 0, column, call_text(function), grid, {})
-        live.define(name, whole_columns(sheet, column, room))
-        live.define(f"LogReg_{name}", at(sheet, 0, column))
+        spill(sheet, 0, column, call_text(f"LOGREG_{function}"), grid, {})
+        live.define(f"LogReg_{function.title()}", at(sheet, 0, column))
+    live.define(PROBABILITIES, whole_columns(sheet, 2, MOST_COLUMNS))

@@ -46,8 +46,8 @@ _MOST_CHOICES = 200
 
 def put_frame(live: Live) -> None:
     sheet, results = live.sheets["Fit"], live.results
-    labels = writer.pixels(live.setup.having(*IN_A_CASE), 150, 250)
-    sheet.widths([labels, 120, 120, 12, PIXELS[0] + 4, 12])
+    labels = writer.pixels(live.setup.having(*IN_A_CASE), 130, 220)
+    sheet.widths([labels, 115, 105, 10, PIXELS[0], 10])
     title = "Logistic regression: "
     formula = f'="{title}"&IFERROR(INDEX({OUTCOME},1),"")'
     sheet.formula(0, 0, formula, title + live.setup.outcome * (not results.problem), writer.TITLE)
@@ -60,12 +60,10 @@ def put_frame(live: Live) -> None:
         0, live.work_column("origin"), text := f"From {shorten(live.origin)}. {advice}"
     )
     stated = results.block[1][-1] if results.fitted else ""
-    live.put_status(
-        sheet,
-        _CHART,
-        f'{origin}&IF({note}&""="",""," Note: "&{note})',
-        text + f" Note: {stated}" * bool(stated),
-    )
+    usual = f'{origin}&IF({note}&""="",""," Note: "&{note})'
+    predicted, message = (f"{column}{_CASE_ROW + 3}" for column in "BC")
+    formula = f'IF(AND(ISERR({predicted}),ISTEXT({message})),"Try a case: "&{message},{usual})'
+    live.put_status(sheet, _CHART, formula, text + f" Note: {stated}" * bool(stated))
     bottom = max(_CASE_ROW + 3 + len(results.case_cells), _TOP + len(results.block), 27)
     sheet.raw.print_area(0, 0, bottom, _MODEL + len(results.block[0]) - 1)
 
@@ -75,6 +73,7 @@ def _put_figure(live: Live, row: int, formula: str, grid: list[list[object]], st
     sheet = live.sheets["Fit"]
     spill(sheet, row, 1, formula, grid, RESULT | style)
     sheet.put(row, 2, failure(grid), UNSEEN)
+    live.define(f"LogReg_Figure{row + 1}", at(sheet, row, 1))  # so that Calc makes room for it
 
 
 def put_results(live: Live) -> None:
@@ -153,7 +152,7 @@ def put_model(live: Live) -> None:
     """At the right, where it can grow both downwards and across."""
     sheet, block = live.sheets["Fit"], live.results.block
     header = block[0] if live.results.fitted else ["Term", "Coefficient (Yes vs No)", "Note"]
-    terms = writer.pixels([row[0] for row in block], 130, 460)
+    terms = writer.pixels([row[0] for row in block], 130, 400)
     widths = [writer.pixels([heading], 110, 260) for heading in header[1:-1]]
     numbers = DECIMALS | RIGHT
     sheet.widths([terms], _MODEL)

@@ -16,8 +16,8 @@ from xl_logreg.table.read.source import SHEET_ROWS
 
 # The names that the visible formulas use, and those that only our own cells need.
 DATA, OUTCOME, CASE = "Data", "Outcome", "NewCase"
-FIT, STALE = "LogReg_Fit", "LogReg_Stale"
-PREDICTIONS, PROBABILITIES = "Predictions", "Probabilities"
+FIT, STALE, TROUBLE = "LogReg_Fit", "LogReg_Stale", "LogReg_Trouble"
+PROBABILITIES = "Probabilities"
 COST, ACCURACY = "Fit!$B$5", "Fit!$B$6"
 _ARGUMENTS = {"model": MODEL, "x": DATA, "y": OUTCOME}
 
@@ -143,14 +143,13 @@ class Live:
 
     def put_status(self, sheet: Sheet, last: int, otherwise: str, text: str) -> None:
         """What is wrong with the model, in red. If nothing is, the formula `otherwise`."""
-        trouble = self.work_cells("trouble")
         sheet.raw.merge_range(STATUS_ROW, 0, STATUS_ROW, last, "", self.book.format(NOTE))
-        formula = f'=IF({trouble}="",{otherwise},{trouble})'
+        formula = f'=IF({TROUBLE}="",{otherwise},{TROUBLE})'
         sheet.formula(STATUS_ROW, 0, formula, self.results.trouble or text, NOTE | WRAPPED)
         when(
             sheet,
             (STATUS_ROW, 0, STATUS_ROW, 0),
-            f"A{STATUS_ROW + 1}={trouble}",
+            f"A{STATUS_ROW + 1}={TROUBLE}",
             {"font_color": RED},
         )
         sheet.make_room(STATUS_ROW, 2)

@@ -22,6 +22,7 @@ from xl_logreg.books.live.sheets import (
     FIT,
     OUTCOME,
     STALE,
+    TROUBLE,
     Live,
     at,
 )
@@ -122,6 +123,7 @@ def put_layout(live: Live) -> None:
         trouble = f'IF(ISERROR({figure}),IF(ISTEXT({message}),{message},"{NOT_RUNNING}"),{trouble})'
     problem = cell["problem"]
     live.work("trouble", 0, f'=IF({problem}="",{trouble},{problem})', results.trouble)
+    live.define(TROUBLE, live.work_cells("trouble"))
 
 
 def put_variables(live: Live) -> None:
@@ -226,4 +228,4 @@ def put_state(live: Live) -> None:
     live.define(STATE, live.work_cells("state", 0, len(watched)))
     live.define(DRAWN, live.work_cells("drawn", 0, len(watched)))
     differences = live.work_cells("differs", 0, len(watched))
-    live.define(STALE, f'AND(SUM({differences})>0,{live.work_cells("trouble")}="")')
+    live.define(STALE, f'AND(SUM({differences})>0,{TROUBLE}="")')

@@ -133,7 +133,8 @@ class Actions(unohelper.Base, XJob, XJobExecutor):  # type: ignore[misc]
         """In front, and as large as the window that asked for it."""
         # Our buttons work without the workbook's VBA, so there is no need to ask about macros.
         no_macros = PropertyValue(Name="MacroExecutionMode", Value=NEVER_EXECUTE)
-        opened = self._desktop.loadComponentFromURL(url, "_blank", 0, (no_macros,))
+        settings = (no_macros,) if url.endswith(".xlsm") else ()
+        opened = self._desktop.loadComponentFromURL(url, "_blank", 0, settings)
         window, old = opened.CurrentController.Frame.ContainerWindow, over.ContainerWindow
         window.setPosSize(0, 0, old.PosSize.Width, old.PosSize.Height, SIZE)
         window.IsMaximized = old.IsMaximized

@@ -26,13 +26,15 @@ class Outline(NamedTuple):
 class Spills:
     def __init__(self, document: Any) -> None:
         self._document = document
-        self._latest: dict[str, deque[Outline]] = defaultdict(lambda: deque(maxlen=_RESULTS_KEPT))
+        # Results of one row are kept apart, since a formula that is filled down gives thousands.
+        self._latest: dict[tuple[str, bool], deque[Outline]] = defaultdict(
+            lambda: deque(maxlen=_RESULTS_KEPT)
+        )
 
     def record(self, function: str, rows: Any) -> None:
         # An error goes to Calc as a NaN, and comes back as None.
         top = [[cell if cell == cell else None for cell in row] for row in rows[:_COMPARED_ROWS]]
-        if function not in ("LOGREG_PROB", "LOGREG_PREDICT") or len(rows) > 1:  # not single cases
-            self._latest[function].appendleft(Outline(len(rows), len(rows[0]), top))
+        self._latest[function, len(rows) == 1].appendleft(Outline(len(rows), len(rows[0]), top))
 
     def resize(self) -> str | None:
         """Gives each array its result's size. Says what is in the way of one that cannot grow."""
@@ -59,7 +61,8 @@ class Spills:
         corner.getError()  # calculates it, if that is still to do
         array = sheet.createCursorByRange(corner)
         array.collapseToCurrentArray()
-        result = next((r for r in tuple(self._latest[function]) if r.is_shown_in(array)), None)
+        known = [*self._latest[function, False], *self._latest[function, True]]
+        result = next((outline for outline in known if outline.is_shown_in(array)), None)
         if not result or (result.height, result.width) == (array.Rows.Count, array.Columns.Count):
             return None
         right, bottom = at.Column + result.width - 1, at.Row + result.height - 1

@@ -48,8 +48,9 @@ class Upkeep(unohelper.Base, XModifyListener):  # type: ignore[misc]
 
     def _show(self, blocked: str | None) -> None:
         """The oldest failure that is still there, as later ones often follow from it."""
-        for function in [f for f in self._failures if not shows_failure(self._document, f)]:
-            del self._failures[function]
+        for function in list(self._failures):  # looking may calculate, and so add to them
+            if not shows_failure(self._document, function):
+                del self._failures[function]
         if blocked:
             self.notice.show("No room", blocked)
         elif self._failures:
