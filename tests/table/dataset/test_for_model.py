@@ -102,7 +102,7 @@ def test_a_level_that_bears_its_columns_name():
 # By header: the values that its column may hold.
 COLUMNS = {
     "Age": [1.0, 2.5, 30.0, 0.0, "7", None],
-    "2022": [1.0, 0.0, 2022.0, 5.0],
+    "2022": [1.0, 0.0, 2021.0, 5.0],
     "x1": [1.0, 0.0, "?"],
     "Smoker": ["Smoker", "Non-smoker", "smoker ", None],
     "Children": [0.0, 1.0, "3+", "1"],

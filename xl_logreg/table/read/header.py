@@ -54,7 +54,7 @@ def find_top(
     verdicts = (rule(profile, row, known) for rule in RULES)
     is_header = next((v for v in verdicts if v is not None), False) if headers is None else headers
     if not is_header:
-        return Top(None, first_below_titles(profile))
+        return Top(None, first_below_titles(profile, known.levels))
     below = [other for other in profile.rows if other.position > row.position]
     further = takewhile(lambda other: _is_further_header(profile, other, known), below[:-1])
     return Top(row.position, [row, *further][-1].position + 1)
@@ -63,15 +63,13 @@ def find_top(
 def _names_the_predictors(profile: Profile, row: Row, known: _Known) -> bool | None:
     if not known.names or not known.names <= row.labels:
         return _names_other_figures(profile, row, known)
-    is_text = known.names <= {row.key(j) for j in row.places(Kind.TEXT, range(len(row.cells)))}
-    if len(profile.rows) == 1:
-        return is_text and not known.names <= known.levels
-    if is_text and not row.labels <= known.levels:
-        return True
+    words = {row.key(place) for place in row.places(Kind.TEXT, range(len(row.cells)))}
+    if words - known.levels or len(profile.rows) == 1:
+        return bool(words - known.levels)
     # Names such as 2022 and 2023 do not turn up as data by chance, as 1 and 2 may.
-    is_rare = all(len(name) > 2 for name in known.names) and len(known.names) > 1
-    is_clear = is_rare or all(map(is_year, known.names)) or _has_words_above_numbers(profile, row)
-    return (is_clear and not is_text) or _refuse_unclear(row)
+    figures = known.names - words
+    is_rare = all(len(name) > 2 for name in figures) and len(known.names) > 1
+    return (bool(figures) and (is_rare or all(map(is_year, figures)))) or _refuse_unclear(row)
 
 
 def _names_other_figures(profile: Profile, row: Row, known: _Known) -> bool | None:

@@ -1,5 +1,6 @@
 """Looks past the titles for the one row that could be the header."""
 
+from collections.abc import Collection
 from itertools import pairwise
 
 from xl_logreg.table.read.profile import Kind, Profile, Row
@@ -72,11 +73,12 @@ def is_completed(profile: Profile, row: Row) -> bool:
     return all(row.key(place) or lower.key(place) for place in profile.used)
 
 
-def first_below_titles(profile: Profile) -> int:
-    """Where the data start if there is no header."""
+def first_below_titles(profile: Profile, levels: Collection[str]) -> int:
+    """Where the data start if there is no header. `levels` are the keys of a model's."""
     start = 0
     for row in profile.rows if len(profile.used) > 1 else ():
-        if not (profile.is_sparse(row) and row.places(Kind.TEXT, profile.numeric)):
+        words = (row.key(place) for place in row.places(Kind.TEXT, profile.numeric))
+        if not profile.is_sparse(row) or all(word in levels for word in words):
             break
         start = row.position + 1
     return start
