@@ -43,6 +43,7 @@ def test_every_stored_value_is_what_its_formula_gives(office, tmp_path, flags):
     stored = openpyxl.load_workbook(path, data_only=True)
     office.open(path.as_uri())
     office.recalculate()
+    assert not office.has_notice()
     for name, rows in office.read_all().items():
         for row, cells in enumerate(rows if name != "Scores" else [], 1):
             found = [cell[0] if isinstance(cell, tuple) else cell for cell in cells]

@@ -72,8 +72,8 @@ def test_the_sample_has_the_main_formulas_in_front_and_a_peers_numbers(sample_wo
     figures = [stored.book["Fit"][cell].value for cell in ("B5", "B6")]
     assert figures == close([-peer.llf / 100, peer.pred_table().trace() / 100])
     assert [cell.value for cell in stored.book["Data"]["A"][1:]] == close(peer.predict())
-    odds = pd.DataFrame(stored.book["Odds ratios"].iter_rows(4, 6, values_only=True)).T.set_index(0)
-    assert odds.loc["Adjusted p"].tolist() == close(peer.pvalues[1:])
+    header, *rows = stored.book["Odds ratios"].iter_rows(4, 6, values_only=True)
+    assert [row[header.index("Adjusted p")] for row in rows] == close(peer.pvalues[1:])
     usages = [str(row[0]) for row in stored.book["Help"].values]
     assert {usage.partition("(")[0] for usage in usages} >= set(FUNCTIONS)
 
@@ -140,6 +140,14 @@ def test_each_class_has_its_probability_and_notes_count_the_sheets_rows(capsys):
     assert header[2:5] == ("P(Adelie)", "P(Chinstrap)", "P(Gentoo)")
     assert (sum(first[2:5]), max(first[2:5])) == close([1, first[0]])
     assert "missing in rows 5, 273" in book["Fit"]["A2"].value
+
+
+def test_codes_that_spell_the_same_number_stay_apart():
+    codes = ["250.1", "250.10", "038.9", "38.9"]
+    data = pd.DataFrame({"ICD": codes * 6, "Ill": [0] * 9 + [1] * 15})
+    found = gather(built(data, "--categorical=ICD"))
+    assert [row[0] for row in found.x[1:5]] == codes
+    assert len(call("LOGREG_FIT", [found.x, found.y, *found.options])) == 6
 
 
 def test_the_table_is_fitted_once(monkeypatch):

@@ -7,7 +7,7 @@ to such text, which makes it Calc's own, before they compare it or hand it to th
 import numpy as np
 
 from xl_logreg.books.help import add_help
-from xl_logreg.books.live import course, data, front, options, tables, variables, work
+from xl_logreg.books.live import course, data, front, odds, options, performance, variables, work
 from xl_logreg.books.live.results import Results
 from xl_logreg.books.live.sheets import Live
 from xl_logreg.books.writer import Book
@@ -22,8 +22,8 @@ SECTIONS = (
     front.put_chart,
     variables.put_variables,
     options.put_options,
-    tables.put_odds,
-    tables.put_performance,
+    odds.put_odds,
+    performance.put_performance,
     data.put_data,
     data.put_scores,
     course.put_course,

@@ -49,8 +49,9 @@ def _scores(live: Live) -> list[Score]:
     # With two classes there is one column, the event's. With more, the largest is predicted.
     likeliest = f'IF({_LABEL}&""="","",MAX({_CHANCES}))'
     label = f'IF({_LABEL}&""="","",IF(ISTEXT({_LABEL}),{_LABEL}&"",{_LABEL}))'
+    heading = "Probability of event" if len(classes) == 1 else "Probability"
     scores = [
-        Score("Probability", "RowProbability", likeliest, list(map(max, chances)), _SHARE),
+        Score(heading, "RowProbability", likeliest, list(map(max, chances)), _SHARE),
         Score("Prediction", "RowPrediction", label, labels, {"align": "left", "indent": 1}),
     ]
     for place, heading in enumerate(classes if len(classes) > 1 else ()):

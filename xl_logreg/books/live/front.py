@@ -3,6 +3,13 @@
 from xl_logreg.analysis.predictions import score_dataset
 from xl_logreg.books import writer
 from xl_logreg.books.live.options import MAIN_OPTIONS, put_option
+from xl_logreg.books.live.performance import (
+    CONFUSION,
+    HAS_TWO_CLASSES,
+    METRIC_NAMES,
+    METRIC_VALUES,
+    has_two_classes,
+)
 from xl_logreg.books.live.results import failure
 from xl_logreg.books.live.setup import IN_A_CASE, SPARE_COLUMNS
 from xl_logreg.books.live.sheets import (
@@ -26,7 +33,6 @@ from xl_logreg.books.live.sheets import (
     when,
     whole_columns,
 )
-from xl_logreg.books.live.tables import CONFUSION, METRIC_NAMES, METRIC_VALUES
 from xl_logreg.books.live.variables import FIRST_ROW
 from xl_logreg.books.writer import DATE, DECIMALS, NOTE, PERCENT, RESULT, RIGHT, Style
 from xl_logreg.charts.decision import boundary_of
@@ -42,6 +48,7 @@ _CHART, _MODEL = 4, 6  # columns
 
 OUT_OF_DATE = "The chart is out of date."
 _MOST_CHOICES = 200
+_FITTED_IN: Style = {"shrink": True}
 
 
 def put_frame(live: Live) -> None:
@@ -83,16 +90,21 @@ def put_results(live: Live) -> None:
         sheet.put(row, 0, label)
     _put_figure(live, _TOP + 1, call_text("LOGREG_COST"), results.cost, DECIMALS)
     _put_figure(live, _TOP + 2, call_text("LOGREG_ACCURACY"), results.accuracy, PERCENT)
-    area = next((row[1] for row in results.metrics if row[0] == "AUC"), "")
-    formula = f'{{=IFERROR(INDEX({METRIC_VALUES},MATCH("AUC",{METRIC_NAMES}&"",0)),"")}}'
-    sheet.formula(_TOP + 3, 1, formula, area, RESULT | {"num_format": "0.000"})
+    is_small = has_two_classes(results)
+    metrics = {name: value for name, value, *_ in results.metrics} if is_small else {}
+    metric = f'INDEX({METRIC_VALUES},MATCH("{{}}",{METRIC_NAMES}&"",0))'.format
+    formula = f'{{=IFERROR({metric("AUC")},"")}}'
+    sheet.formula(_TOP + 3, 1, formula, metrics.get("AUC", ""), RESULT | {"num_format": "0.000"})
+    lead, baseline = "Always guessing the commoner class gets ", metrics.get("Baseline accuracy")
+    formula = f'{{=IFERROR("{lead}"&FIXED(100*{metric("Baseline accuracy")},1)&"%.","")}}'
+    text = f"{lead}{100 * baseline:.1f}%." if baseline else ""
+    sheet.formula(_CONFUSION_ROW + 3, 0, formula, text, NOTE | {"font_size": 9})
 
     # There is room here for two classes. The sheet Performance has the table for any number.
-    is_small = len(results.confusion[0]) == 4
-    fits = f'INDEX({CONFUSION},1,4)&""="Note"'
     for row, column in ((row, column) for row in range(3) for column in range(3) if row or column):
-        formula = f'=IFERROR(IF({fits},INDEX({CONFUSION},{row + 1},{column + 1}),""),"")'
-        style = (RIGHT if column else {}) | ({} if row else NOTE) | {"shrink": True}
+        cell = f"INDEX({CONFUSION},{row + 1},{column + 1})"
+        formula = f'=IFERROR(IF({HAS_TWO_CLASSES},{cell},""),"")'
+        style = (RIGHT if column else {}) | ({} if row else NOTE) | _FITTED_IN
         value = results.confusion[row][column] if is_small else ""
         sheet.formula(_CONFUSION_ROW + row, column, formula, value, style)
 
@@ -115,15 +127,13 @@ def put_case(live: Live) -> None:
     # For three classes or more, this is the probability of the one predicted.
     first, second = (f"INDEX({PROBABILITIES},1,{column})" for column in (1, 2))
     formula = f'=IFERROR(IF({second}&""="",{first}&"","Probability"),"Probability")'
-    sheet.formula(_CASE_ROW + 1, 0, formula, "Probability" if others else heading, {"shrink": True})
+    sheet.formula(_CASE_ROW + 1, 0, formula, "Probability" if others else heading, _FITTED_IN)
     chance = FAILED if failure(chances) else max(chances[0])
     formula = f"MAX({call_text('LOGREG_PROB', x=CASE)})"
-    _put_figure(live, _CASE_ROW + 1, formula, [[chance]] if chance != FAILED else chances, PERCENT)
+    spill(sheet, _CASE_ROW + 1, 1, formula, [[chance]], RESULT | PERCENT)
     sheet.put(_CASE_ROW + 2, 0, "Prediction")
     predicted = results.call("LOGREG_PREDICT", results.case_cells)
-    _put_figure(
-        live, _CASE_ROW + 2, call_text("LOGREG_PREDICT", x=CASE), predicted, {"shrink": True}
-    )
+    _put_figure(live, _CASE_ROW + 2, call_text("LOGREG_PREDICT", x=CASE), predicted, _FITTED_IN)
 
     names, top = [*setup.roles, *[""] * SPARE_COLUMNS], _CASE_ROW + 3
     shown = set(setup.having(*IN_A_CASE))
@@ -133,11 +143,9 @@ def put_case(live: Live) -> None:
     ):
         name = names[place]
         label = f"={live.work_cells('case name', FIRST_ROW + place)}"
-        sheet.formula(row, 0, label, name if name in shown else "", {"shrink": True})
+        sheet.formula(row, 0, label, name if name in shown else "", _FITTED_IN)
         is_date = name and setup.columns[place].kind == "date"
-        sheet.put(
-            row, 1, results.case.get(name), RIGHT | {"shrink": True} | (DATE if is_date else {})
-        )
+        sheet.put(row, 1, results.case.get(name), RIGHT | _FITTED_IN | (DATE if is_date else {}))
         live.case_cells[place] = blank_kept(at(sheet, row, 1))
         if 0 < len(choices := levels.get(name, ())) <= _MOST_CHOICES:
             live.sheets["Work"].put_column(0, live.work_column(f"levels {place}"), choices, {})
@@ -155,13 +163,13 @@ def put_model(live: Live) -> None:
     terms = writer.pixels([row[0] for row in block], 130, 400)
     widths = [writer.pixels([heading], 110, 260) for heading in header[1:-1]]
     numbers = DECIMALS | RIGHT
-    sheet.widths([terms], _MODEL)
+    sheet.widths([terms], _MODEL, _FITTED_IN)
     sheet.widths(widths, _MODEL + 1, numbers)
     # With more classes these hold numbers too, so text finds its own side.
     notes = writer.pixels([row[-1] for row in block], 170, 330)
     sheet.widths([notes, *[170] * (MOST_COLUMNS - len(header))], _MODEL + len(header) - 1, DECIMALS)
     sheet.section(_TOP, "Model", _MODEL, _MODEL + len(header) - 1)
-    styles = [{}, *[numbers] * len(widths), DECIMALS | {"indent": 1}]
+    styles = [_FITTED_IN, *[numbers] * len(widths), DECIMALS | {"indent": 1}]
     spill_table(sheet, _TOP + 1, _MODEL, call_text("LOGREG_FIT"), block, styles)
     dress_spill(sheet, _TOP + 1, _MODEL, MOST_COLUMNS)
     first = f"H{_TOP + 3}"

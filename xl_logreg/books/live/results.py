@@ -1,6 +1,5 @@
 """What each formula will give, from one fit. The file stores it for those who only read."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,7 +9,6 @@ import numpy as np
 from xl_logreg.analysis.fitted import Fitted
 from xl_logreg.analysis.odds import odds_of
 from xl_logreg.analysis.outputs import LONGEST_TEXT, Grid
-from xl_logreg.analysis.result import Result
 from xl_logreg.books.cases import typical_case
 from xl_logreg.books.job import Job
 from xl_logreg.books.live.setup import IN_A_CASE, LISTED, Setup, set_up
@@ -61,15 +59,6 @@ class Results:
         arguments = [values[name] for name in FUNCTIONS[function].arguments]
         return call(function, [*arguments, [list(item) for item in settings.items()]])
 
-    def table(self, compute: Callable[[Fitted], Result]) -> tuple[Grid, Result | None]:
-        if not self.fitted:
-            return self.block, None
-        try:
-            with speaking("cells"):
-                return to_grid(result := compute(self.fitted)), result
-        except LogRegError as error:
-            return _failed(error), None
-
     @cached_property
     def cost(self) -> Grid:
         return self.call("LOGREG_COST")
@@ -100,8 +89,14 @@ class Results:
         return call("LOGREG_COLUMNS", [self.setup.x, self.setup.settings_cells, "columns", ""])
 
     @cached_property
-    def odds(self) -> tuple[Grid, Result | None]:
-        return self.table(lambda fitted: odds_of(fitted, fitted.options))
+    def odds(self) -> Grid:
+        if not self.fitted:
+            return self.block
+        try:
+            with speaking("cells"):
+                return to_grid(odds_of(self.fitted, self.fitted.options))
+        except LogRegError as error:
+            return _failed(error)
 
     @cached_property
     def case(self) -> dict[str, Any]:

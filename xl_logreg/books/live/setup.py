@@ -28,6 +28,7 @@ ROLES = (OUTCOME, PREDICTOR, CATEGORY, LEFT_OUT, *OPTION_ROLES)
 # The roles that each of these options lists, and those that a new case needs a value for.
 LISTED = {"columns": (PREDICTOR, CATEGORY), "categorical": (CATEGORY,)}
 IN_A_CASE = (PREDICTOR, CATEGORY, "offset")
+_CODED = (CATEGORY, "cluster", "strata")
 SEPARATOR = "; "
 SPARE_COLUMNS = 20
 _LONGEST_CELL = 32_767
@@ -110,9 +111,11 @@ def set_up(job: Job, is_strict: bool) -> Setup:
     # A control character cannot stand in the header of an Excel table.
     plain = ["".join(c if c.isprintable() else " " for c in column.name) for column in columns]
     roles = {}
-    for name, column in zip(column_names(plain), columns, strict=True):
+    for place, (name, column) in enumerate(zip(column_names(plain), columns, strict=True)):
         role = CATEGORY if column.name in coded else PREDICTOR if column.name in used else LEFT_OUT
         roles[name] = special.get(id(column), role)
+        if roles[name] in _CODED or (roles[name] == LEFT_OUT and column.kind == "number"):
+            columns[place] = column.as_category()  # 038.9 and 38.9 are two codes
         if roles[name] not in ROLES:
             chosen[roles[name]], roles[name] = name, LEFT_OUT
     chosen = {name: value for name, value in chosen.items() if name not in (*LISTED, "headers")}

@@ -60,7 +60,7 @@ def spill_table(
     """With a header row, and a style for each column."""
     looks = [*styles, *[{}] * len(grid[0])]
     headers = [{k: v for k, v in look.items() if k in ("align", "indent")} for look in looks]
-    headers = [header | {"bold": True, "text_wrap": True} for header in headers]
+    headers = [header | {"bold": True} for header in headers]
     spill(sheet, top, left, formula, grid, headers[0])
     for row, cells in enumerate(grid):
         for column, value in enumerate(cells):

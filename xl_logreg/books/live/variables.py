@@ -41,7 +41,7 @@ def put_variables(live: Live) -> None:
     header, *rows = described if not failure(described) else [["Column", "Read as", "Note"]]
     width = len(header) - 1  # the notes are about the table, not about their rows
     readings = [
-        writer.pixels([row[j] for row in [header, *rows]], 80, 420) for j in range(1, width)
+        writer.pixels([row[j] for row in [header, *rows]], 80, 620) for j in range(1, width)
     ]
     sheet.widths([writer.pixels(setup.roles, 150, 420), 110, *readings])
     sheet.title("Variables")

@@ -1,5 +1,6 @@
 """Calc neither spills results nor fills a table's formulas down, so we do, in built workbooks."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -55,9 +56,9 @@ class Spills:
 
     def _resize(self, corner: Any) -> str | None:
         formula, sheet, at = corner.Formula, corner.Spreadsheet, corner.CellAddress
-        function = formula.partition("(")[0].rpartition(".")[2].removeprefix("{=")
-        if not formula.startswith("{="):
+        if not (called := re.match(r"\{=.*?(LOGREG_[A-Z]+)\(", formula)):
             return None
+        function = called[1]
         corner.getError()  # calculates it, if that is still to do
         array = sheet.createCursorByRange(corner)
         array.collapseToCurrentArray()
