@@ -4,6 +4,8 @@ import time
 
 import numpy as np
 
+clock = time.perf_counter
+
 
 def awkward_table(rows, columns, seed, classes=2):
     """Correlated columns on scales from 0.01 to 1,000, off centre, a fifth of them dummies.
@@ -28,9 +30,9 @@ def seconds(work, budget=0.5):
     """The best of as many runs as fit the budget, and at least two unless one is very slow."""
     times = []
     while not times or sum(times) < budget or (len(times) < 2 and times[0] < 5):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
