@@ -12,7 +12,7 @@ from xl_logreg.analysis.options import Options
 from xl_logreg.analysis.problem import as_problem
 from xl_logreg.core.estimate import Estimate, SeparatedError, estimate
 from xl_logreg.core.penalty import Penalty, penalty_units
-from xl_logreg.core.problem import Problem
+from xl_logreg.core.problem import Problem, numbered
 from xl_logreg.core.profile import Profiles
 from xl_logreg.core.tuning import choose_strength
 from xl_logreg.errors import LogRegError, counted, listing, setting, shorten
@@ -190,7 +190,7 @@ def _study_notes(fitted: Fitted) -> Iterator[Note]:
             f"conditional on {counted(sets, 'matched set')} of {shorten(names['strata'])}{idle}",
         )
     if (clusters := dataset.extras.get("cluster")) is not None:
-        count = len(np.unique(clusters))
+        count = numbered(clusters)[1]
         yield Note(
             "fit", f"errors allow for {counted(count, 'cluster')} of {shorten(names['cluster'])}"
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from xl_logreg.core import Array
 
@@ -29,8 +29,8 @@ class Frame:
     def from_user(self, user: Array) -> Array:
         shifted = user.copy()
         shifted[:, 0] += user[:, 1:] @ self.centre
-        rows = np.r_[0, self.kept + 1]
-        return solve_triangular(self.transform[rows], shifted[:, rows].T).T
+        rows = np.append(0, self.kept + 1)
+        return np.asarray(lapack.dtrtrs(self.transform[rows], shifted[:, rows].T)[0].T)
 
 
 class Basis(ABC):

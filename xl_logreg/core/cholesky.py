@@ -17,7 +17,7 @@ def factorise(matrix: Array) -> Array | None:
         factor, failed = lapack.dpotrf(matrix)
         return None if failed else factor
     try:
-        return np.linalg.cholesky(matrix).T
+        return np.linalg.cholesky(matrix.T).T
     except np.linalg.LinAlgError:
         return None
 

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy
 
 from xl_logreg.core import Array
 from xl_logreg.core.basis import row_blocks
 from xl_logreg.core.cholesky import factorise, inverse_triangle
 from xl_logreg.core.likelihood import Likelihood
-from xl_logreg.core.problem import EACH_OBSERVATION
+from xl_logreg.core.problem import EACH_OBSERVATION, numbered
 from xl_logreg.errors import LogRegError
 
 SINGULAR = 1e-7  # the share of a standard error that a contrast must keep to be tested
@@ -111,27 +110,24 @@ def cluster_root(likelihood: Likelihood, working: Array, contrasts: Array) -> Ar
     """
     problem, basis = likelihood.problem, likelihood.basis
     weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
-    residuals, blocks = likelihood.residuals(working), row_blocks(len(weights), len(contrasts))
+    residuals, size = likelihood.residuals(working), len(contrasts)
 
     def gradients(rows: slice, factors: Array) -> Array:
-        by_score = (residuals[:, rows] * factors)[:, None] * basis.block(rows)
-        return np.asarray(by_score.reshape(len(contrasts), -1).T)
+        return np.reshape((residuals[:, rows] * factors)[:, None] * basis.block(rows), (size, -1))
 
     if problem.clusters is None or problem.clusters is EACH_OBSERVATION:
         count = weights.sum()
-        parts = (gradients(rows, np.sqrt(weights[rows])) for rows in blocks)
+        parts = (gradients(rows, np.sqrt(weights[rows])) for rows in row_blocks(len(weights), size))
     else:
-        clusters = np.unique(problem.clusters, return_inverse=True)[1]
-        count = clusters.max() + 1
-        sums = np.zeros((count, len(contrasts)))
-        for rows in blocks:
-            own, places = np.unique(clusters[rows], return_inverse=True)
-            members = np.ones(len(places)), places, np.arange(len(places) + 1)
-            sums[own] += scipy.sparse.csc_array(members) @ gradients(rows, weights[rows])
-        parts = (sums[rows] for rows in row_blocks(*sums.shape))
+        clusters, count = numbered(problem.clusters)
+        sums = np.zeros((size, count))
+        for rows in row_blocks(len(weights), size):
+            for total, own in zip(sums, gradients(rows, weights[rows]), strict=True):
+                np.add.at(total, clusters[rows], own)
+        parts = (sums[:, rows] for rows in row_blocks(count, size))
     if count < 2:
         raise LogRegError("Robust errors need at least two clusters. Check the column of clusters.")
     # The contrasts are near unit variance, so squaring them costs no digits.
-    variances, axes = np.linalg.eigh(sum(own.T @ own for own in (p @ contrasts for p in parts)))
+    variances, axes = np.linalg.eigh(sum(own @ own.T for own in (contrasts.T @ p for p in parts)))
     is_real = variances > 1e-14 * max(variances[-1], 1)
     return np.asarray(axes[:, is_real] * np.sqrt(variances[is_real] * count / (count - 1)))

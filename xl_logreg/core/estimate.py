@@ -14,6 +14,7 @@ from xl_logreg.core.cholesky import solve, well_apart
 from xl_logreg.core.coordinates import make_basis
 from xl_logreg.core.covariance import Covariance
 from xl_logreg.core.firth import suited_to, with_firth
+from xl_logreg.core.indexed import Indexed
 from xl_logreg.core.likelihood import Likelihood
 from xl_logreg.core.objective import Objective, Point
 from xl_logreg.core.peaks import Peak, fit_firth
@@ -27,6 +28,7 @@ from xl_logreg.errors import LogRegError, setting
 
 PATIENCE = 25  # Newton steps before asking whether there is an estimate to find
 WIDE = 4  # a Hessian that costs this many gradients is worth putting off
+TALL = 2000  # rows, from which a look for a separating column is cheap beside steps in vain
 SOLVED = 1e-4  # given coefficients are the estimate if a Newton step moves no score this far
 
 
@@ -116,11 +118,11 @@ def estimate(
     likelihood = family.likelihood(basis, problem)
     cost = _hessian_cost(likelihood)
     if guess is not None:
-        start = Start(likelihood.from_user(guess), is_doubtful=True)
+        start = Start(likelihood.from_user(guess), is_doubtful=len(problem.y) > TALL)
     elif sample is not None:
         start = from_sample(likelihood, sample, penalty)
     elif penalty is None and (line := discriminant(likelihood)) is not None:
-        start = line if cost > WIDE else Start(line.coefficients)
+        start = line if cost > WIDE or isinstance(basis, Indexed) else Start(line.coefficients)
     else:
         start = Start(likelihood.null())
 
@@ -218,7 +220,10 @@ def _finish(likelihood: Likelihood, solution: Solution, method: str, found: list
 
 
 def _hessian_cost(likelihood: Likelihood) -> float:
-    """In gradients, roughly. On small data the Python around a step costs more than either."""
-    if len(likelihood.problem.y) * likelihood.size**2 < 100_000:
+    """In gradients, roughly. Nothing where the rest of a step costs as much: the Python around
+    it on small data, or the factorisation where the rows are few or are only counted.
+    """
+    height, size = len(likelihood.problem.y), likelihood.size
+    if height * size**2 < 100_000 or height < 3 * size or isinstance(likelihood.basis, Indexed):
         return 0
-    return 1.5 + likelihood.size / 20
+    return 1.5 + size / 20

@@ -46,3 +46,12 @@ class Problem(NamedTuple):
         if self.offset is not None:
             scores += self.offset
         return scores[0] if len(scores) == 1 else scores
+
+
+def numbered(codes: Array) -> tuple[Array, int]:
+    """Whole numbers renumbered from 0 without gaps, in their own order, and how many there are."""
+    if codes.min() >= 0 and codes.max() < 4 * len(codes):  # no need to sort
+        numbers = (np.bincount(codes) > 0).cumsum() - 1
+        return numbers.take(codes), int(numbers[-1]) + 1
+    distinct, numbers = np.unique(codes, return_inverse=True)
+    return numbers, len(distinct)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import lapack, solve_triangular
 
 from xl_logreg.core import Array
-from xl_logreg.core.cholesky import inverse_triangle
+from xl_logreg.core.cholesky import factorise
 from xl_logreg.core.coded import Matrix
 from xl_logreg.core.coordinates import ROUNDING
 from xl_logreg.core.penalty import Penalty
@@ -21,8 +21,8 @@ class RowSpace:
     x: Array
     origin: Array
     scales: Array  # of the columns, so that they share one penalty; zero for a constant one
-    spanning: Array  # the axes are `mixing.T @ spanning`, which is dear to multiply out
-    mixing: Array
+    spanning: Array  # `mixing.T @ axes`, since the axes themselves are dear to work out
+    mixing: Array  # an upper triangle
 
     @classmethod
     def of(cls, x: Matrix, penalty: Penalty) -> "RowSpace | None":
@@ -36,9 +36,9 @@ class RowSpace:
             return None
         scales = np.divide(1, units, out=np.zeros(len(units)), where=varies)
         rows *= scales
-        triangle, failed = lapack.dpotrf(rows @ rows.T)
-        if not failed and lapack.dtrcon(triangle)[0] * len(rows) > WELL_CONDITIONED:
-            spanning, mixing = rows, inverse_triangle(triangle)
+        triangle = factorise(rows @ rows.T)
+        if triangle is not None and lapack.dtrcon(triangle)[0] * len(rows) > WELL_CONDITIONED:
+            spanning, mixing = rows, triangle
         else:
             axes, triangle = np.linalg.qr(rows.T)
             spanning, mixing = axes.T, np.eye(len(rows))
@@ -51,9 +51,11 @@ class RowSpace:
     def projected(self, x: Matrix) -> Array:
         """Other rows in these coordinates."""
         rows = (np.asarray(x) - self.origin) * self.scales
-        return np.asarray(rows @ self.spanning.T @ self.mixing)
+        return np.asarray(solve_triangular(self.mixing, self.spanning @ rows.T, trans="T").T)
 
     def lifted(self, coefficients: Array) -> Array:
         """The coefficients of the original columns."""
-        slopes = coefficients[:, 1:] @ self.mixing.T @ self.spanning * self.scales
+        slopes = (
+            solve_triangular(self.mixing, coefficients[:, 1:].T).T @ self.spanning * self.scales
+        )
         return np.column_stack([coefficients[:, 0] - slopes @ self.origin, slopes])

@@ -68,13 +68,14 @@ class Section:
                 inner = station.distance
             elif gap > NEAR and gain == EXACT:  # a rough cost may be too high
                 outer = station.distance
-            if outer - inner < 1e-9 * inner:  # the two ends are on different ridges
-                self.stations = [known for known in self.stations if known.distance <= inner]
+            if outer - inner < 1e-3 * inner:  # the outer end may be on a lower ridge
                 outer = inf
             distance = station.distance + _newton_stride(station, z)
             if not inner < distance < min(outer, 4 * station.distance):
                 ceiling = outer if gap < 0 else station.distance
                 distance = min((inner + ceiling) / 2, 4 * station.distance)
+                within = [known for known in self.stations if known.distance <= inner]
+                self.stations = within or self.stations
             gain = ROUGH if abs(gap) > 0.1 and attempt < 3 else EXACT
             if (reached := self._reach(distance, gain)) is None:
                 break

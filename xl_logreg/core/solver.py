@@ -4,7 +4,7 @@ Where a Hessian is dear, the last one is kept and corrected by BFGS for as long 
 cheaper way to finish. The gradient is always exact, so the answer is the same either way.
 """
 
-from math import inf, log
+from math import inf, isfinite, log
 from typing import NamedTuple
 
 import numpy as np
@@ -150,7 +150,9 @@ def _line_search(
 def _bfgs(hessian: Array, step: Array, change: Array) -> Array:
     expected = hessian @ step
     seen, assumed = change @ step, expected @ step
-    if not (seen > 0 and assumed > 0):
+    if not (assumed > 0 and isfinite(seen)):
         return hessian
+    if seen <= 0:  # on a slope that steepens, lengthen the next step
+        change, seen = expected / 4, assumed / 4
     update: Array = np.array([change / seen, expected / -assumed]).T @ np.array([change, expected])
     return hessian + update

@@ -26,15 +26,26 @@ class Binary(FreeFamily):
 
     def log_loss(self, scores: Array, target: Array) -> Loss:
         # Working with the odds of the wrong class keeps tiny residuals accurate.
-        against = scores * target
-        capped = np.minimum(against, LARGEST_EXPONENT)
-        odds = np.exp(capped)
-        losses = np.log1p(odds)
-        if np.maximum.reduce(capped, axis=None, initial=0) == LARGEST_EXPONENT:
-            losses += np.maximum(against - LARGEST_EXPONENT, 0)
-        total = odds + 1.0
+        work = np.empty((4, *scores.shape))  # one allocation: fresh memory is slow to touch
+        losses, residuals, curvature, odds = work[0], work[1], work[2], work[3]
+        np.multiply(scores, target, out=odds)
+        beyond = None
+        if not np.maximum.reduce(odds, axis=None, initial=0) <= LARGEST_EXPONENT:
+            beyond = np.maximum(odds - LARGEST_EXPONENT, 0)
+            np.minimum(odds, LARGEST_EXPONENT, out=odds)
+        np.exp(odds, out=odds)
+        total = np.add(odds, 1.0, out=curvature)
+        if odds.size < 1000:
+            np.log1p(odds, out=losses)
+        else:  # the same in half the time: the log, plus what rounding took from the total
+            lost = np.subtract(odds, np.subtract(total, 1.0, out=residuals), out=residuals)
+            np.add(np.log(total, out=losses), np.divide(lost, total, out=lost), out=losses)
+        if beyond is not None:
+            losses += beyond
         odds /= total
-        return Loss(losses, odds * target, odds / total)
+        np.multiply(odds, target, out=residuals)
+        np.divide(odds, total, out=curvature)
+        return Loss(losses, residuals, curvature)
 
     def information(
         self, basis: Basis, rows: slice, curvature: Array, weights: Array | None

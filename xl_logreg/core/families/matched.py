@@ -20,7 +20,7 @@ from xl_logreg.core.families.free import Loss
 from xl_logreg.core.family import Family, Rivals
 from xl_logreg.core.likelihood import Likelihood
 from xl_logreg.core.objective import Point
-from xl_logreg.core.problem import EACH_OBSERVATION, Problem
+from xl_logreg.core.problem import EACH_OBSERVATION, Problem, numbered
 from xl_logreg.errors import LogRegError
 
 LARGEST_SET = 1_000_000  # observations; rounding grows with them
@@ -58,8 +58,8 @@ class Matched(Family):
                 "Matched sets need whole-number weights, which count repeated rows. Round the "
                 "weights, or drop them."
             )
-        sets = np.unique(problem.strata, return_inverse=True)[1]
-        counts = np.bincount(2 * sets + y, weights, 2 * sets.max() + 2).reshape(-1, 2)
+        sets, count = numbered(problem.strata)
+        counts = np.bincount(2 * sets + y, weights, 2 * count).reshape(-1, 2)
         is_mixed = counts.min(axis=1) > 0
         if not is_mixed.any():
             raise LogRegError(
