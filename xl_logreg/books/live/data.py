@@ -46,10 +46,11 @@ def _scores(live: Live) -> list[Score]:
     if not failure(results.probabilities) and not failure(results.predictions):
         labels = [row[0] for row in results.predictions[1:]]
         classes, *chances = results.probabilities
-    # With two classes there is one column, the event's. With more, the largest is predicted.
-    likeliest = f'IF({_LABEL}&""="","",MAX({_CHANCES}))'
+    heading, chance = "Probability", f"MAX({_CHANCES})"  # with more classes, the predicted one's
+    if len(classes) == 1:
+        heading, chance = "Probability of event", f'IF(Scores!$D$1&""="",{chance},"")'
+    likeliest = f'IF({_LABEL}&""="","",{chance})'
     label = f'IF({_LABEL}&""="","",IF(ISTEXT({_LABEL}),{_LABEL}&"",{_LABEL}))'
-    heading = "Probability of event" if len(classes) == 1 else "Probability"
     scores = [
         Score(heading, "RowProbability", likeliest, list(map(max, chances)), _SHARE),
         Score("Prediction", "RowPrediction", label, labels, {"align": "left", "indent": 1}),

@@ -99,6 +99,6 @@ def fill_scores(document: Any) -> None:
         gaps = column.queryEmptyCells()
         if gaps.Count and (filled := column.queryContentCells(FORMULAS)).Count:
             formula = filled[0].getCellByPosition(0, 0).Formula
-            with unrecorded(document):
-                for gap in gaps:
+            with unrecorded(document):  # a formula of the user's own is no mere name
+                for gap in gaps if document.NamedRanges.hasByName(formula[1:]) else ():
                     gap.FormulaArray = ((formula,),) * gap.Rows.Count
