@@ -24,21 +24,21 @@ _MASK = re.compile(r"[xX*#]{2,}")  # as in the postcode 860xx
 _FEW_GROUPS = 10
 
 
-def is_numbering(column: Column, beside: Sequence[Column]) -> bool:
+def is_numbering(column: Column, is_first: bool) -> bool:
     """Whole numbers that never repeat may be a measurement, so the header must suggest an ID.
 
     Exported row numbers have none where other columns have, and come first or have few gaps.
     """
     is_id = column.has_header and bool(_ID_NAME.fullmatch(column.name))
-    is_index = not column.has_header and any(other.has_header for other in beside)
-    if not (is_id or is_index or (column.has_header and _NUMBERING_NAME.fullmatch(column.name))):
+    is_index = not column.has_header
+    if not (is_id or is_index or _NUMBERING_NAME.fullmatch(column.name)):
         return False
     numbers = column.numbers[~np.isnan(column.numbers)]
     distinct = len(np.unique(numbers))
     is_unique = distinct == len(numbers) > 2
     is_whole = column.kind == "number" and not (numbers % 1).any()
     if is_index:
-        return is_unique and (column is beside[0] or (is_whole and np.ptp(numbers) < 2 * distinct))
+        return is_unique and (is_first or (is_whole and np.ptp(numbers) < 2 * distinct))
     return is_whole and (is_unique or (is_id and distinct > _FEW_GROUPS))
 
 

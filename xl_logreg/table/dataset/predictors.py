@@ -70,7 +70,7 @@ def judge_columns(
         if not are_asked:
             if is_text and len(column.words):
                 return _use_of_text(column, observations, options.pool, is_alone)
-            if is_numbering(column, everything if has_headers else [column]):
+            if has_headers and is_numbering(column, column is everything[0]):
                 is_unique = len(np.unique(column.numbers, equal_nan=False)) == len(column.numbers)
                 return "ID" if is_unique else "groups"
         return "category" if is_text else "number"
@@ -94,9 +94,9 @@ def is_category(column: Column) -> bool:
         return column.kind == "category"
     assert column.codes is not None
     numbers = column.numbers[~np.isnan(column.numbers)]
-    words = [column.texts[code] for code in np.unique(column.codes[column.words]).tolist()]
     if (distinct := len(np.unique(numbers))) <= MANY_LEVELS and len(numbers) < len(column.words):
         return True
+    words = [column.texts[code] for code in np.unique(column.codes[column.words]).tolist()]
     if distinct <= min(2 * MANY_LEVELS, len(numbers) / 2) and not (numbers % 1).any():
         return all(map(_OPEN_ENDED.fullmatch, words))  # as in 0, 1, 2, 3+
     # Codes such as ticket numbers, of which only some have letters.
@@ -118,7 +118,7 @@ def _use_of_text(
 ) -> Use:
     assert column.codes is not None
     rows = column.codes >= 0
-    seen = np.bincount(column.codes[rows], None if observations is None else observations[rows])
+    seen = np.bincount(column.codes + 1, observations)[1:]
     numbers = column.numbers[~rows & ~np.isnan(column.numbers)]
     seen = np.r_[seen[seen > 0], np.unique(numbers, return_counts=True)[1]]
     filled, levels = np.count_nonzero(rows) + len(numbers), len(seen)

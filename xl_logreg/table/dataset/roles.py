@@ -161,8 +161,8 @@ def _totals(roles: Roles) -> Array:
     if roles.is_counted and not (outcome.numbers % 1 > 0).any():
         counts = [*(own for own in counts if np.ptp(own) != 0), outcome.numbers]
     totals = total_rows([*roles.table.columns, outcome], counts)
-    is_used = all(not np.isnan(c.numbers[-1:]).all() or len(c.words) for c in roles.columns)
-    if not len(totals) and sums_the_rest(counts) and is_used:
+    are_filled = (not np.isnan(c.numbers[-1]) or c.text_at(-1) for c in roles.columns)
+    if not len(totals) and sums_the_rest(counts) and all(are_filled):
         outcome.refuse(
             roles.table.height - 1,
             "the counts are the sums of those above. Delete the row if it is their total, or "

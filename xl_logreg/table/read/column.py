@@ -18,6 +18,7 @@ from xl_logreg.table.read.missing import GAPS, MISSING_CODES
 from xl_logreg.table.read.spelling import read_texts
 
 MISSING, UNKNOWN = -1, -2
+_NO_NUMBERS = np.empty(0)
 
 
 @dataclass
@@ -29,7 +30,7 @@ class Column:
     complete: bool = False  # known to hold finite numbers only
     codes: Array | None = None  # each cell's place in `texts`, or MISSING if it is not text
     texts: Sequence[str] = ()
-    text_numbers: Array = field(default_factory=lambda: np.empty(0))
+    text_numbers: Array = field(default_factory=lambda: _NO_NUMBERS)
     fault: tuple[int, str] | None = None
     doubt: tuple[int, str] | None = None  # a fault only if the column is read as numbers
     order: Sequence[Label] = ()  # of a pandas category's levels
@@ -57,12 +58,12 @@ class Column:
         is_word = np.r_[np.isnan(self.text_numbers), False]
         for index in np.flatnonzero(is_word).tolist():
             is_word[index] = self.texts[index].casefold() not in GAPS
-        return np.flatnonzero(is_word[self.codes])
+        return np.flatnonzero(self.codes >= 0 if is_word[:-1].all() else is_word[self.codes])
 
     @property
     def notes(self) -> list[Note]:
         """On the spellings that are read as one label. Worth stating if a fit uses the column."""
-        groups = self._by_key(*self._spellings()) if len(self.words) else {}
+        groups = self._by_key(*self._spellings()) if self._may_merge() and len(self.words) else {}
         merged = [own for own in groups.values() if len(set(map(_exact, own))) > 1]
         if not merged or len(groups) == 1:
             return []
@@ -128,7 +129,7 @@ class Column:
         if self.fault or not len(own.words):
             return self.as_labels()
         codes, spellings = own._spellings()
-        is_constant = len(own._by_key(codes, spellings)) == 1
+        is_constant = own._may_merge() and len(own._by_key(codes, spellings)) == 1
         return own._labelled(codes, spellings, _exact if is_constant else label_key)
 
     @cached_property
@@ -164,6 +165,9 @@ class Column:
             codes=None if self.codes is None else np.where(is_kept, self.codes, MISSING),
             with_texts=None if self.with_texts is None else lambda: self.spelled.without(rows),
         )
+
+    def _may_merge(self) -> bool:
+        return len(set(map(label_key, self.texts))) < len(self.texts)
 
     def _has_codes(self) -> bool:
         """Whether its texts say more than the numbers that they spell."""
@@ -233,14 +237,13 @@ class Column:
             return self._distinct_numbers(self.numbers)
         if gaps is None:
             gaps = MISSING_CODES if len(self.words) else GAPS
-        is_text = self.codes >= 0
+        kept = [MISSING if text.casefold() in gaps else i for i, text in enumerate(self.texts)]
+        text_codes = np.array([*kept, MISSING])[self.codes] if MISSING in kept else self.codes
+        if (is_text := self.codes >= 0).all():
+            return text_codes, list(self.texts)
         codes, numbers = self._distinct_numbers(np.where(is_text, np.nan, self.numbers))
         shifted = np.where(codes >= 0, codes + len(self.texts), MISSING)
-        kept = [MISSING if text.casefold() in gaps else i for i, text in enumerate(self.texts)]
-        return np.where(is_text, np.array([*kept, MISSING])[self.codes], shifted), [
-            *self.texts,
-            *numbers,
-        ]
+        return np.where(is_text, text_codes, shifted), [*self.texts, *numbers]
 
     def _distinct_numbers(self, numbers: Array) -> tuple[Array, list[Label]]:
         low, high = numbers[numbers.argmin()], numbers[numbers.argmax()]

@@ -125,7 +125,7 @@ def _from_objects(cells: Array, context: Context) -> Column:
     kind = "boolean" if bool in types and types.isdisjoint({float, int}) else "number"
     if not others:
         return from_numbers(numbers, kind, context)
-    codes = np.full(len(cells), MISSING)
+    codes, numbers[~plain] = np.full(len(cells), MISSING), np.nan  # an error's code is no number
     codes[~plain] = np.fromiter(map(place.__getitem__, others), np.intp, len(others))
     return _from_distinct(numbers, codes, list(place), context, kind)
 
@@ -133,7 +133,7 @@ def _from_objects(cells: Array, context: Context) -> Column:
 def _from_distinct(
     numbers: Array, codes: Array, distinct: list[object], context: Context, kind: str = "number"
 ) -> Column:
-    """`numbers` already holds the cells whose code is MISSING."""
+    """`numbers` holds the cells whose code is MISSING, and NaN for the others."""
     values = np.full(len(distinct) + 1, np.nan)
     text_codes = np.full(len(distinct) + 1, MISSING)
     texts: list[str] = []
@@ -150,7 +150,7 @@ def _from_distinct(
                 fault = int(np.argmax(codes == index)), cell.problem
         elif cell is not None:
             values[index], kind = cell, kind_of(distinct[index])
-    plain = numbers[(codes < 0) & ~np.isnan(numbers)]
+    plain = numbers[~np.isnan(numbers)]
     if kind == "date" and not (fault or could_be_serials(plain)):
         row = int(np.argmax(~np.isnan(values[codes])))
         fault = row, "the cell holds a date among numbers. Correct it, or clear it."
@@ -158,7 +158,9 @@ def _from_distinct(
     if spelled:
         values[text_codes >= 0] = spelled.numbers
         kind = kind if spelled.kind == "number" else spelled.kind
-    column = from_numbers(np.where(codes >= 0, values[codes], numbers), kind, context)
+    if not np.isnan(values).all():
+        numbers = np.where(codes >= 0, values[codes], numbers)
+    column = from_numbers(numbers, kind, context)
     if fault:
         column.fault, column.complete = fault, False
     if spelled:
