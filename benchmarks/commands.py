@@ -9,7 +9,6 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from math import nan
 from pathlib import Path
 
 SCRIPT = """
@@ -97,9 +96,11 @@ def main():
         for key, (work, ours, against, theirs) in pairs(Path(name), arguments.rows).items():
             if key in (arguments.keys or [key]):
                 time, peak = run(ours, arguments.repeats)
-                other, its_peak = [nan] * 2 if arguments.alone else run(theirs, arguments.repeats)
-                figures = f"{other:.2f} | {its_peak:,.0f} | {time / other:.2f}"
-                print(f"| {work} | {time:.2f} | {peak:,.0f} | {against} | {figures} |", flush=True)
+                row = f"| {work} | {time:.2f} | {peak:,.0f} |"
+                if not arguments.alone:
+                    other, its_peak = run(theirs, arguments.repeats)
+                    row += f" {against} | {other:.2f} | {its_peak:,.0f} | {time / other:.2f} |"
+                print(row, flush=True)
 
 
 if __name__ == "__main__":

@@ -180,6 +180,8 @@ def test_what_cannot_be_drawn_is_refused():
     x, y = {"Dose": X * 2, "Site": list("abcdefgh" * 2)}, Y + Y[::-1]
     with pytest.raises(lr.LogRegError, match="too many curves"):
         charts.boundary(lr.fit(x, y), x, y, axes="Dose; Site")
+    with pytest.raises(lr.LogRegError, match='"select" dropped Dose'):
+        charts.effect(x, y, "Dose", select="bic")
     with pytest.raises(lr.LogRegError, match="too large to draw"):
         drawn(np.multiply(X, 1e200), Y)
 

@@ -32,8 +32,7 @@ from xl_logreg.charts.style import (
 from xl_logreg.charts.view import View
 from xl_logreg.core import Array
 from xl_logreg.errors import LogRegError
-from xl_logreg.table.labels import label_text
-from xl_logreg.table.names import named_columns
+from xl_logreg.table.labels import Label, label_text
 
 MOST_LEVELS = 20
 
@@ -46,12 +45,11 @@ class _Series(NamedTuple):
 
 
 @twin(*FITTING, first="confidence")
-def effect(x: object, y: object, predictor: object, options: Options) -> Figure:
+def effect(x: object, y: object, predictor: Label, options: Options) -> Figure:
     """The probability along one predictor, with its band, and by subgroup if it interacts."""
     fitted = fit_table(x, y, options)
     view = View(score_dataset(fitted.model, fitted.dataset), options, fitted.estimate)
-    known = list(fitted.design.levels)
-    names = named_columns([predictor], known, "predictor") if known else []  # type: ignore[list-item]
+    names = view.named_axes([predictor], "predictor")
     if len(names) != 1:
         raise LogRegError("The effect chart needs one predictor of the model. Give its name.")
     return effect_of(view, names[0])

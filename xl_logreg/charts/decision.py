@@ -78,7 +78,7 @@ def _choose(view: View) -> _Picture:
         if varied:
             name = max(varied, key=view.strength)
             side = f"Above the line, the model predicts {marks.class_name(view, 1)}."
-            caption = [side, right, marks.sample_text(view)]
+            caption = [right, side, marks.sample_text(view)]
             return _Picture("Decision boundary", caption, partial(_against_the_rest, name=name))
     return _Picture("Predicted probabilities", [right], _spread)
 
@@ -114,9 +114,12 @@ def _leads(shares: Array) -> Array:
 
 def _regions(axes: Axes, view: View, across: Array, up: Array, scores: Array) -> Entries:
     if view.scored.model.has_event:
-        scores, shades = scores.reshape(up.shape), LinearSegmentedColormap.from_list("", SHADES)
-        shading = axes.contourf(across, up, expit(scores), np.linspace(0, 1, 11), cmap=shades)
-        bar = axes.figure.colorbar(shading, format=PercentFormatter(1), fraction=0.04, pad=0.02)
+        scores, turn = scores.reshape(up.shape), np.clip(view.options.cut, 0.01, 0.99)
+        shades = LinearSegmentedColormap.from_list("", list(zip((0, turn, 1), SHADES, strict=True)))
+        shading = axes.contourf(across, up, expit(scores), np.linspace(0, 1, 21), cmap=shades)
+        bar = axes.figure.colorbar(
+            shading, ticks=np.linspace(0, 1, 6), format=PercentFormatter(1), fraction=0.04, pad=0.02
+        )
         bar.set_label(f"Probability of {marks.class_name(view, 1)}")
         leads, name = [scores - logit(view.options.cut)], f"Boundary at {view.options.cut:.4g}"
     else:

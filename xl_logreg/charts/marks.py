@@ -79,7 +79,8 @@ def points(
         rows = y == label
         shade = colour(label) if tints is None else [colour(tint) for tint in tints[rows]]
         look: dict[str, Any] = {"marker": marker(label), "edgecolors": "white", "linewidths": 0.3}
-        axes.scatter(across[rows], up[rows], size, shade, zorder=3, **look)
+        area = size * (1.5 if marker(label) in "^v" else 1)  # a triangle fills less of it
+        axes.scatter(across[rows], up[rows], area, shade, zorder=3, **look)
     entries: Entries = []
     for label in range(len(view.dataset.classes)):
         shade = colour(label) if tints is None else MUTED

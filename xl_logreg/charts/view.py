@@ -67,7 +67,14 @@ class View:
 
     def named_axes(self, wanted: Sequence[Label], option: str) -> list[str]:
         """One or two predictors, a measurement first if there is one."""
-        chosen = list(dict.fromkeys(named_columns(wanted, list(self.dataset.levels), option)))
+        chosen = list(
+            dict.fromkeys(named_columns(wanted, list(self.scored.dataset.levels), option))
+        )
+        for name in (name for name in chosen if name not in self.dataset.levels):
+            raise LogRegError(
+                f'Option "{option}": "select" dropped {shorten(name)} from the model. '
+                "Draw another predictor, or do not select."
+            )
         if not 1 <= len(chosen) <= 2:
             example = setting(option, "; ".join(list(self.dataset.levels)[:2]))
             raise LogRegError(f'Option "{option}" takes one or two predictors. Write {example}.')
