@@ -30,6 +30,11 @@ def test_terms_line_up_with_the_cells():
     ]
 
 
+def test_cells_without_a_header_get_raw_powers_for_any_number_of_rows():
+    assert LOGREG_TERMS([[2.0, 3.0]], 2.0) == [[1, 2, 3, 4, 6, 9]]
+    assert LOGREG_TERMS([[1e6], [1e6 + 1]], 2.0)[0] == [1, 1e6, 1e12]
+
+
 def test_newtons_steps_are_statsmodels():
     path = []
     sm.Logit(Y, sm.add_constant(X)).fit([0, 0], disp=0, callback=path.append)

@@ -45,6 +45,7 @@ def test_a_model_that_keeps_nothing_predicts_the_share_of_events():
     block = LOGREG_FIT(x, y, "select", "bic")
     assert [row[0] for row in block] == ["Term", "(Intercept)"]
     assert LOGREG_PROB(block, x)[1:] == close([[data["Ill"].mean()]] * 240)
+    assert LOGREG_PROB(block, x[1:2]) == close([[data["Ill"].mean()]])
 
 
 def test_unnamed_columns_are_found_again_after_selection():

@@ -1,5 +1,6 @@
 """The workings that a course asks to see: the terms' values, and each step to the minimum."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.dataset.for_fit import dataset_for_fit, dataset_for_terms
 from xl_logreg.table.design import Design
 from xl_logreg.table.design.learn import learn_checked
-from xl_logreg.table.design.terms import INTERCEPT, write_term
+from xl_logreg.table.design.terms import INTERCEPT, Power, write_term
 
 _DESIGNING = [name for name in in_groups(TERMS) if name != "select"]
 MOST_CELLS = 2_000_000
@@ -38,6 +39,12 @@ def terms(x: object, options: Options) -> Any:
     """The design matrix: a column of ones, then each term's value for each row."""
     dataset = dataset_for_terms(x, options)
     design = learn_checked(dataset, options)
+    if dataset.table.source.cells and not dataset.table.named:  # no header would show a centre
+        raw = [
+            tuple(replace(f, centre=0) if isinstance(f, Power) else f for f in t)
+            for t in design.terms
+        ]
+        design = design.keeping(raw)
     matrix = np.full((dataset.table.height, len(design.estimated) + 1), np.nan)
     matrix[slice(None) if dataset.rows is None else dataset.rows] = _with_ones(dataset, design)
     columns = dict(zip(_names(design), matrix.T, strict=True))

@@ -72,3 +72,9 @@ def test_lost_rows_name_the_option_that_keeps_them():
     with pytest.raises(lr.LogRegError, match="pool=1"):
         lr.metrics(lr.fit(X, Y), new, [*Y, 1])
     assert lr.metrics(lr.fit(X, Y, pool=1, missing="fill"), new, [*Y, 1])["Observations"] == 241
+
+
+def test_a_reference_that_is_pooled_away_is_refused():
+    with pytest.raises(lr.LogRegError, match='so "pool" merges it'):
+        lr.fit(X, Y, pool=30, reference="Site=e")
+    assert lr.fit(X[["Site"]], Y, pool=30, reference="Site=b").terms[1] == "Site = b"

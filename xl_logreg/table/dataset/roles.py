@@ -83,8 +83,9 @@ def read_roles(x: object, y: object, options: RoleOptions, schema: Schema | None
         names = list(schema.levels) if schema else []
         sources["x"] = sources["x"].transposed() if across else as_cases(sources["x"], names)
     roles = _line_up(sources, COLUMN_ROLES, options, schema)
-    if not roles.table.height:
-        raise LogRegError("x and y have no rows of data. Select the cells that hold them.")
+    if roles.table.height < (1 if schema else 2):
+        fault = "no rows" if schema else "fewer than two rows"
+        raise LogRegError(f"x and y have {fault} of data. Select the cells that hold them.")
     source = roles.table.source
     is_one_table = source.cells is not None and source.cells.top is not None
     if options.headers is None and source.rows is not None and not is_one_table:
@@ -100,6 +101,8 @@ def read_cases(x: object, options: RoleOptions, schema: Schema) -> Roles:
 def read_predictors(x: object, options: RoleOptions) -> Roles:
     """x alone, beside an outcome that is never missing."""
     roles = _line_up({"x": as_source(x)}, COLUMN_ROLES[:-1], options, None)
+    if not roles.table.height:
+        raise LogRegError("x has no rows of data. Select the cells that hold them.")
     zeros = Column("", roles.table.top.start + 1, np.zeros(roles.table.height), complete=True)
     return roles._replace(tables=roles.tables | {"y": replace(roles.table, columns=[zeros])})
 
@@ -120,7 +123,7 @@ def _line_up(
     codes = [*options.missing_values, *(schema.missing_values if schema else ())]
     tables = read_tables(sources, options.headers, schema.levels if schema else (), codes)
     roles = _with_roles(tables, singles)
-    if "y" in tables and len(totals := _totals(roles)):
+    if "y" in tables and tables["y"].height and len(totals := _totals(roles)):
         tables = {
             role: replace(own, columns=[c.without(totals) for c in own.columns], matrix=None)
             for role, own in tables.items()

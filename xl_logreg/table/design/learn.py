@@ -7,6 +7,7 @@ from math import comb, floor, log10, prod
 from xl_logreg.errors import LogRegError, setting, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.dataset import Dataset, Schema
+from xl_logreg.table.dataset.references import find_references
 from xl_logreg.table.design import Design, apply_rules
 from xl_logreg.table.design.gaps import learn_schema
 from xl_logreg.table.design.spec import KNOT_QUANTILES, Spec, TermOptions
@@ -38,7 +39,7 @@ def learn_design(dataset: Dataset, spec: Spec) -> Design:
 
 
 def learn_checked(dataset: Dataset, options: TermOptions) -> Design:
-    """For a whole table, where a curve that was asked for must not quietly become a line."""
+    """For a whole table, where a curve or a reference that was asked for must not quietly go."""
     spec = Spec.of(options, dataset)
     design = learn_design(dataset, spec)
     for name in (name for name in spec.splines if not design.is_curved(name)):
@@ -46,6 +47,14 @@ def learn_checked(dataset: Dataset, options: TermOptions) -> Design:
             f'Option "splines": {shorten(name)} has too few different values for three knots. '
             f"Take it out, or use {setting('categorical', name)}."
         )
+    if spec.pool and options.reference:
+        levels = {dataset.outcome: dataset.classes, **dataset.levels}
+        for name in design.levels.keys() & find_references(options.reference, levels):
+            if dataset.levels[name][0] not in design.levels[name]:
+                raise LogRegError(
+                    f'Option "reference": that level of {shorten(name)} has fewer than '
+                    f'{spec.pool:,} observations, so "pool" merges it. Choose another.'
+                )
     return design
 
 

@@ -23,6 +23,7 @@ class TermOptions(Protocol):
     degree: int
     interactions: Sequence[Label]
     splines: Sequence[Label] | Mapping[str, Label]
+    reference: Sequence[Label] | Mapping[str, Label]
     missing: str
     pool: int | None
 

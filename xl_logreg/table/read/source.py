@@ -121,7 +121,11 @@ def as_cases(source: Source, names: Sequence[str]) -> Source:
             source = source._replace(data=pd.DataFrame(list(source.rows), source.row_index))
         return source.transposed()
     rows = source.rows
-    if rows is not None and source.width == 2 and len(names) <= source.height <= len(names) + 50:
+    if (
+        rows is not None
+        and source.width == 2
+        and 0 < len(names) <= source.height <= len(names) + 50
+    ):
         wanted = set(map(label_key, names))
         in_column, in_row = (
             wanted <= {label_key(cell) for cell in map(read_cell, cells) if isinstance(cell, str)}

@@ -79,10 +79,6 @@ def read_tables(
         end = max(map(_used_height, parts))
         if end:
             top = cells.top or find_top([p[:end] for p in parts], headers, predictors, missing)
-        if end <= top.start + 1 and not predictors:
-            raise LogRegError(
-                "The table has fewer than two rows of data. Select the cells that hold them."
-            )
         end = max(end, top.start)
     context = Context("x", top.start + 1, cells.decimal_mark, missing)
     return {
