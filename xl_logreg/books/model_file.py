@@ -23,13 +23,13 @@ from xl_logreg.table.read.cells import is_blank
 _REMEDY = "Give the file that xl-logreg report or xl-logreg workbook wrote, and then the data."
 
 
-class Stored(NamedTuple):
+class SavedModel(NamedTuple):
     model: Model
     settings: dict[str, object]  # those that decide a prediction
     sheet: str | None = None  # if several had a model
 
 
-def read_model(path: Path) -> Stored:
+def read_model(path: Path) -> SavedModel:
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # about styles
         try:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
@@ -44,7 +44,7 @@ def read_model(path: Path) -> Stored:
                 raise LogRegError(f"{path.name}: {error}") from None
 
 
-def _stored(book: Any) -> Stored:
+def _stored(book: Any) -> SavedModel:
     """In a workbook of format 1 each sheet has its own names, and the one in front counts."""
     own = [sheet for sheet in book.worksheets if selection.DATA in sheet.defined_names]
     sheet = next((sheet for sheet in own if sheet is book.active), own[0] if own else None)
@@ -55,7 +55,7 @@ def _stored(book: Any) -> Stored:
         raise LogRegError("the model has no stored values. Open it, let it calculate, and save.")
     pairs = [values(selection.SETTINGS)] if selection.SETTINGS in names else []
     title = sheet.title if sheet is not None and len(own) > 1 else None
-    return Stored(as_model(block), read_pairs(pairs, DECIDING, None), title)
+    return SavedModel(as_model(block), read_pairs(pairs, DECIDING, None), title)
 
 
 def _values(book: Any, names: Mapping[str, Any], name: str) -> list[list[Any]]:

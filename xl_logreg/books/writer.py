@@ -228,11 +228,6 @@ class Sheet:
         self.raw.insert_image(row, column, "chart.png", options | placing | {"object_position": 3})
 
 
-def header_over(style: Style) -> Style:
-    is_left = "indent" in style or style.get("align") == "left"
-    return HEADER | (style if is_left else RIGHT)
-
-
 def column_cells(column: Column) -> Array:
     """Cells that read back as this column did, with numbers and dates as real ones."""
     numbers = column.numbers

@@ -3,6 +3,6 @@
 from xl_logreg.charts.curves import effect
 from xl_logreg.charts.decision import boundary
 from xl_logreg.charts.forest import odds_ratios
-from xl_logreg.charts.performance import calibration, gains, roc
+from xl_logreg.charts.quality import calibration, gains, roc
 
 __all__ = ["boundary", "calibration", "effect", "gains", "odds_ratios", "roc"]

@@ -37,7 +37,7 @@ from xl_logreg.table.labels import Label, label_text
 MOST_LEVELS = 20
 
 
-class _Series(NamedTuple):
+class _Curve(NamedTuple):
     name: str
     shade: str
     shares: Array
@@ -76,11 +76,11 @@ def effect_of(view: View, name: str) -> Figure:
     return figure
 
 
-def _series(view: View, names: Sequence[str], along: Array) -> list[_Series]:
+def _series(view: View, names: Sequence[str], along: Array) -> list[_Curve]:
     first, *second = names
     if not view.scored.model.has_event:
         by_class = enumerate(view.scored.model.family.probabilities(view.scores({first: along})))
-        return [_Series(marks.class_name(view, k), colour(k), shares) for k, shares in by_class]
+        return [_Curve(marks.class_name(view, k), colour(k), shares) for k, shares in by_class]
     if not second:
         return [_banded(view, "Model", EVENT, {first: along})]
     return [
@@ -94,12 +94,12 @@ def _series(view: View, names: Sequence[str], along: Array) -> list[_Series]:
     ]
 
 
-def _banded(view: View, name: str, shade: str, varying: dict[str, Array]) -> _Series:
+def _banded(view: View, name: str, shade: str, varying: dict[str, Array]) -> _Curve:
     scores, errors = view.scores(varying), view.score_errors(varying)
     if errors is None:
-        return _Series(name, shade, expit(scores))
+        return _Curve(name, shade, expit(scores))
     limits = wald_intervals(scores, errors, view.options)
-    return _Series(name, shade, expit(scores), expit([limits.lower, limits.upper]))
+    return _Curve(name, shade, expit(scores), expit([limits.lower, limits.upper]))
 
 
 def curves(axes: Axes, view: View, names: Sequence[str], along: Array) -> Entries:

@@ -48,8 +48,8 @@ def test_ranks_adjustments_and_overlaps_are_those_of_statsmodels():
     names = [finding.names[0] for finding in findings]
     drops = [2 * (whole - sm.Logit(data["y"], x.drop(columns=n)).fit(disp=0).llf) for n in names]
     assert [f.evidence.chi_square for f in findings] == close(sorted(drops, reverse=True), 1e-6)
-    holm = multipletests([f.evidence.p for f in findings], method="holm")[1]
-    assert [f.adjusted_p for f in findings] == close(holm)
+    adjusted = multipletests([f.evidence.p for f in findings], method="bonferroni")[1]
+    assert [f.adjusted_p for f in findings] == close(adjusted)
     inflation = [variance_inflation_factor(x, list(x).index(name)) for name in names]
     assert [f.repeated for f in findings] == close(1 - 1 / np.array(inflation), 1e-6)
 

@@ -152,7 +152,12 @@ def test_formats_follow_the_kind_and_not_the_heading(tmp_path):
             ["8 rows; 1 more had missing", "Firth's penalised", "penalised profile-likelihood"],
             ["Wald"],
         ),
-        (CHURN, {"lambda": 2.0}, ["ridge penalty (lambda = 2)", "no effect is claimed"], ["Holm"]),
+        (
+            CHURN,
+            {"lambda": 2.0},
+            ["ridge penalty (lambda = 2)", "no effect is claimed"],
+            ["Bonferroni"],
+        ),
     ],
 )
 def test_every_kind_of_model_is_told_as_what_it_is(tmp_path, data, options, said, unsaid):

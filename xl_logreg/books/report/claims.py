@@ -86,7 +86,7 @@ def findings_of(
     units = [[name] for name in tests if name not in entangled] + overlap.groups(entangled)
     evidence = [tests[names[0]] if len(names) == 1 else _joint(fitted, names) for names in units]
     family = len(units) + tried - len(tests)  # what `select` dropped was tried too
-    adjusted = _holm(np.array([own.p for own in evidence]), family)
+    adjusted = np.minimum([own.p * family for own in evidence], 1)
 
     findings = []
     for names, own, p in zip(units, evidence, adjusted, strict=True):
@@ -120,9 +120,3 @@ def _judge(
 def _joint(fitted: Fitted, names: Sequence[str]) -> Evidence:
     slopes = fitted.slopes(sorted({j for name in names for j in fitted.design.columns_with(name)}))
     return Evidence(len(slopes), fitted.chi_square(slopes) if slopes else np.nan)
-
-
-def _holm(p: Array, family: int) -> Array:
-    order = np.argsort(p)  # NaN comes last, and stays NaN
-    adjusted = np.maximum.accumulate(p[order] * (family - np.arange(len(p))))
-    return np.asarray(np.minimum(adjusted, 1)[order.argsort()])

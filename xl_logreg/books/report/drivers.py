@@ -9,8 +9,8 @@ from xl_logreg.analysis.comparisons import Comparison
 from xl_logreg.analysis.intervals import confidence_text
 from xl_logreg.analysis.odds import ratio_text
 from xl_logreg.books.report.claims import Finding, Verdict, is_lopsided
+from xl_logreg.books.report.phrases import compared, event_name, joined, p_text, quoted, side
 from xl_logreg.books.report.study import Study
-from xl_logreg.books.report.wording import compared, event_name, joined, p_text, quoted, side
 from xl_logreg.errors import counted
 
 MOST_FINDINGS, MOST_CLAIMS, MOST_SUBGROUPS, MOST_NAMES = 6, 3, 6, 12

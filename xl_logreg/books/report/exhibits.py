@@ -12,8 +12,8 @@ from xl_logreg.analysis.odds import ratio_text
 from xl_logreg.analysis.result import Field, Result
 from xl_logreg.books.report.claims import LEAST_EVENTS, LEAST_ROWS, Evidence, has_support
 from xl_logreg.books.report.grids import Cell, Exhibit, exhibit, side_by_side
+from xl_logreg.books.report.phrases import compared, joined
 from xl_logreg.books.report.study import Study
-from xl_logreg.books.report.wording import compared, joined
 from xl_logreg.sheet.catalogue import FUNCTIONS
 
 
@@ -23,11 +23,11 @@ def predictor_exhibits(study: Study) -> Iterator[Exhibit]:
         yield exhibit(title, "How much worse the fit is without it.", study.anova)
     else:
         reading = (
-            "The test for dropping it. Holm's p allows for the number of predictors tried, and "
+            "The test for dropping it. Bonferroni p allows for the number of tests, and "
             "decides the verdict. Repeated is the share of it that the other predictors account "
             "for."
         )
-        header = ["Predictor", "Verdict", "Chi-square", "df", "p", "Holm's p", "Repeated"]
+        header = ["Predictor", "Verdict", "Chi-square", "df", "p", "Bonferroni p", "Repeated"]
         yield Exhibit(title, reading, header, list(_test_rows(study)), study.anova.notes)
     if real := [own for own in study.comparisons if not own.contrast.is_reference]:
         ranks = {name: at for at, found in enumerate(study.findings) for name in found.names}

@@ -9,9 +9,9 @@ from xl_logreg.analysis.fitted import predictor_names
 from xl_logreg.analysis.layouts import OrderedLayout
 from xl_logreg.books import writer
 from xl_logreg.books.report.drivers import Lead, lopsided_levels, shapes, what_matters
+from xl_logreg.books.report.phrases import event_name, joined, p_text, quoted
 from xl_logreg.books.report.pictures import headline_chart
 from xl_logreg.books.report.study import Study
-from xl_logreg.books.report.wording import event_name, joined, p_text, quoted
 from xl_logreg.books.writer import Book
 from xl_logreg.charts.style import PIXELS
 from xl_logreg.errors import counted, shorten

@@ -11,8 +11,8 @@ from xl_logreg.analysis.layouts import OrderedLayout
 from xl_logreg.analysis.result import Field, Result
 from xl_logreg.analysis.summaries import summary_of
 from xl_logreg.books.report.grids import Exhibit, exhibit
+from xl_logreg.books.report.phrases import joined, p_text, quoted
 from xl_logreg.books.report.study import Study
-from xl_logreg.books.report.wording import joined, p_text, quoted
 from xl_logreg.errors import counted
 from xl_logreg.notes import Note
 from xl_logreg.sheet.catalogue import FUNCTIONS
@@ -179,7 +179,7 @@ def _inference(study: Study) -> Iterator[str]:
         f"Odds ratios have {confidence_text(study.options)} {study.intervals.method} confidence "
         "intervals. Each predictor was tested as a whole by a "
         f"{'Wald' if fitted.is_robust else test} "
-        "test, with Holm's adjustment."
+        "test, with Bonferroni's adjustment."
     )
     if "Proportional-odds p" in study.overall and np.isfinite(
         p := study.overall["Proportional-odds p"]

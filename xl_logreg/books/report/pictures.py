@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 
 from xl_logreg.books import writer
 from xl_logreg.books.report.drivers import told_claims, told_findings
+from xl_logreg.books.report.phrases import event_name
 from xl_logreg.books.report.study import Study
-from xl_logreg.books.report.wording import event_name
 from xl_logreg.books.writer import Book
-from xl_logreg.charts import performance
+from xl_logreg.charts import quality
 from xl_logreg.charts.curves import effect_of
 from xl_logreg.charts.decision import boundary_of
 from xl_logreg.charts.forest import change_chart, ratio_chart
@@ -70,9 +70,9 @@ def _others(study: Study) -> Iterator[Picture]:
     for name in list(shaped)[:MOST_EFFECTS]:
         yield Picture(effect_of(study.view, name), "The probability along one predictor")
     if study.is_binary and study.trial and np.ptp((held := study.trial.scored).dataset.y):
-        yield Picture(performance.roc_chart(held), "ROC curve")
-        yield Picture(performance.calibration_chart(held, study.options), "Calibration")
-        yield Picture(performance.gains_chart(held), "Gains")
+        yield Picture(quality.roc_chart(held), "ROC curve")
+        yield Picture(quality.calibration_chart(held, study.options), "Calibration")
+        yield Picture(quality.gains_chart(held), "Gains")
 
 
 def add_charts(book: Book, study: Study) -> None:
