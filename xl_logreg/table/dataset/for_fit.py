@@ -120,8 +120,9 @@ def _predictors(roles: Roles, options: PredictorOptions) -> list[Predictor]:
     settled = [c.name for c in roles.tested if len(set(c.as_labels()[0][roles.chosen])) == 1]
     columns = [column for column in roles.columns if column.name not in settled]
     predictors = judge_columns(columns, roles.table.columns, roles.observations, options)
-    refuse_without_predictors(predictors)
     used = [predictor.column for predictor in predictors if predictor.is_used]
+    if not used:
+        refuse_without_predictors(predictors)
     check_size(len(used), 1)
     for column in filter(roles.outcome.repeats, used):
         told = extended("columns", options.columns, f"-{column.name}")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, NoReturn, Protocol
 
 import numpy as np
 
@@ -27,7 +27,7 @@ _OPEN_ENDED = re.compile(
 )
 
 Use = Literal["number", "category", "not chosen", "empty", "ID", "groups"]
-_LEFT_OUT_AS_IDS = ("ID", "groups")
+_USED, _LEFT_OUT_AS_IDS = ("number", "category"), ("ID", "groups")
 
 
 class ColumnOptions(Protocol):
@@ -42,7 +42,7 @@ class Predictor(NamedTuple):
 
     @property
     def is_used(self) -> bool:
-        return self.use in ("number", "category")
+        return self.use in _USED
 
 
 def judge_columns(
@@ -52,11 +52,13 @@ def judge_columns(
     options: ColumnOptions,
 ) -> list[Predictor]:
     """`everything` includes the columns with another role. `observations` are those of each row."""
+    has_headers = any(column.has_header for column in everything)
+    if not (has_headers or options.columns or options.categorical) and all(map(_is_plain, columns)):
+        return [Predictor(column, "number") for column in columns]
     names = [column.name for column in everything]
     chosen, are_asked = choose_columns(everything, options.columns)
     wanted = {column.name for column in chosen}
     coded = set(named_columns(options.categorical, names, "categorical"))
-    has_headers = any(column.has_header for column in everything)
     is_alone = sum(column.name in wanted for column in columns) == 1
 
     def use(column: Column) -> Use:
@@ -76,6 +78,10 @@ def judge_columns(
         return "category" if is_text else "number"
 
     return [Predictor(column, use(column)) for column in columns]
+
+
+def _is_plain(column: Column) -> bool:
+    return column.complete and column.kind == "number"
 
 
 def choose_columns(columns: Sequence[Column], wanted: Sequence[Label]) -> tuple[list[Column], bool]:
@@ -163,20 +169,21 @@ def _may_be_codes(column: Column) -> bool:
 
 
 def left_out_notes(predictors: Sequence[Predictor]) -> list[Note]:
+    left_out = [(column.name, use) for column, use in predictors if use not in _USED]
+    if not left_out:
+        return []
     notes = []
-    if empty := [column.name for column, use in predictors if use == "empty"]:
+    if empty := [name for name, use in left_out if use == "empty"]:
         notes.append(Note("columns", f"left out as empty: {listing(empty, 3)}"))
-    if names := [column.name for column, use in predictors if use in _LEFT_OUT_AS_IDS]:
+    if names := [name for name, use in left_out if use in _LEFT_OUT_AS_IDS]:
         notes.append(Note("columns", f"left out as IDs, names or free text: {listing(names, 8)}"))
-    for name in [column.name for column, use in predictors if use == "groups"][:1]:
+    for name in [name for name, use in left_out if use == "groups"][:1]:
         roles = f"{setting('strata', name)} or {setting('cluster', name)}"
         notes.append(Note("advice", f"for rows that belong together, add {roles}"))
     return notes
 
 
-def refuse_without_predictors(predictors: Sequence[Predictor]) -> None:
-    if any(predictor.is_used for predictor in predictors):
-        return
+def refuse_without_predictors(predictors: Sequence[Predictor]) -> NoReturn:
     if names := [column.name for column, use in predictors if use in _LEFT_OUT_AS_IDS]:
         raise LogRegError(
             f"x has no predictor but IDs, names or free text ({listing(names, 3)}). Select other "

@@ -118,10 +118,17 @@ def _line_up(
                 singles[role] = read_cell(np.asarray(source.data, object).flat[0])
             else:
                 sources[role] = source
-    for role in list(sources)[1:]:
-        sources[role] = _one_column(role, sources[role].as_column())
+    for role, source in sources.items():
+        if role != "x" and source.width != 1:
+            sources[role] = _one_column(role, source.as_column())
     codes = [*options.missing_values, *(schema.missing_values if schema else ())]
     tables = read_tables(sources, options.headers, schema.levels if schema else (), codes)
+    if (
+        not singles
+        and tables.keys() <= {"x", "y"}
+        and all(t.matrix is not None for t in tables.values())
+    ):
+        return Roles(tables, tables["x"].columns, {})  # numbers alone have no roles and no totals
     roles = _with_roles(tables, singles)
     if "y" in tables and tables["y"].height and len(totals := _totals(roles)):
         tables = {
@@ -138,8 +145,6 @@ def _with_roles(tables: dict[str, Table], singles: dict[str, object]) -> Roles:
     for role, value in singles.items():
         if not (role == "rows" and _is_condition(value, table)):
             by_role[role] = _single_column(role, value, table)
-    if not by_role:
-        return Roles(tables, table.columns, by_role)
     columns = [c for c in table.columns if not any(map(c.repeats, by_role.values()))]
     return Roles(tables, columns, by_role)
 

@@ -32,6 +32,8 @@ NO_CODES = Declared()
 
 def declared(missing_values: Sequence[Label], exactly: Sequence[str] = ()) -> Declared:
     """Each value may be a list, such as "999; -1; -"."""
+    if not (missing_values or exactly):
+        return NO_CODES
     texts, numbers = set(exactly), []
     for value in missing_values:
         if not isinstance(value, str):

@@ -28,6 +28,8 @@ from xl_logreg.table.read.missing import declared
 from xl_logreg.table.read.parsing import Context, from_cells, from_numbers, from_series, kind_of
 from xl_logreg.table.read.source import Cells, Source
 
+_NO_CELLS, _NO_HEADER = Cells(None), Top(None, 0)
+
 
 @dataclass
 class Table:
@@ -72,28 +74,26 @@ def read_tables(
                 "Take both from one frame, or pass arrays."
             )
     parts = [source.rows for source in sources.values() if source.rows is not None]
-    cells = x.cells or Cells(None)
+    cells = x.cells or _NO_CELLS
     missing = declared(missing_values, cells.missing_texts)
-    top, end = Top(None, 0), x.height
+    top, end = _NO_HEADER, x.height
     if len(parts) == len(sources):
         end = max(map(_used_height, parts))
         if end:
             top = cells.top or find_top([p[:end] for p in parts], headers, predictors, missing)
         end = max(end, top.start)
-    context = Context("x", top.start + 1, cells.decimal_mark, missing)
-    return {
-        role: _read(
-            source, top, end, context._replace(role=role), predictors if role == "x" else ()
-        )
-        for role, source in sources.items()
-    }
+    tables = {}
+    for role, source in sources.items():
+        context = Context(role, top.start + 1, cells.decimal_mark, missing)
+        tables[role] = _read(source, top, end, context, predictors if role == "x" else ())
+    return tables
 
 
 def read_numbers(role: str, source: Source) -> Array:
     """Every cell as a number, with NaN for a missing one."""
     if isinstance(source.data, np.ndarray) or not source.height * source.width:
         return np.asarray(source.data, float).reshape(source.height, source.width)
-    columns = _read(source, Top(None, 0), source.height, Context(role), ()).columns
+    columns = _read(source, _NO_HEADER, source.height, Context(role), ()).columns
     return np.column_stack([column.as_numbers() for column in columns])
 
 
@@ -115,7 +115,7 @@ def _same(row: Sequence[Any], blank: Sequence[Any] | None) -> bool:
 
 
 def _read(source: Source, top: Top, end: int, context: Context, predictors: Predictors) -> Table:
-    data, cells = source.data, source.cells or Cells(None)
+    data, cells, is_x = source.data, source.cells or _NO_CELLS, context.role == "x"
     headings: list[object] = [None] * source.width
     matrix = None
     if isinstance(data, pd.DataFrame):
@@ -132,24 +132,22 @@ def _read(source: Source, top: Top, end: int, context: Context, predictors: Pred
         headings = headings_of(data, top)
         columns, matrix = _cell_columns(data[top.start : end], source.width, context)
 
-    named = not all(map(is_blank, headings))
+    named = not isinstance(data, np.ndarray) and not all(map(is_blank, headings))
     for position, (column, heading) in enumerate(zip(columns, headings, strict=True), 1):
         column.position, column.has_header = position, named and not is_blank(heading)
         if named and isinstance(cell := read_cell(heading), ErrorCell):
             column.fault = (top.header or 0) - top.start, f"the header is {cell.name}. Type a name."
             column.complete = False
     # Among new rows, a blank column without a header may be a predictor that is missing.
-    if matrix is None and context.role == "x" and (named or not predictors):
+    if matrix is None and is_x and (named or not predictors):
         columns = [column for column in columns if column.has_header or not column.is_empty()]
-    if cells.names:
-        names = [cells.names[column.position - 1] for column in columns]
-    elif named:
-        names = column_names([headings[column.position - 1] for column in columns])
-    else:
-        names = [f"x{j + 1}" if context.role == "x" else context.role for j in range(len(columns))]
-    for column, name in zip(columns, names, strict=True):
-        column.name = name
-    notes = [*cells.notes, *_header_notes(top)] if context.role == "x" else []
+    names = column_names([headings[column.position - 1] for column in columns]) if named else []
+    for place, column in enumerate(columns):
+        if cells.names:
+            column.name = cells.names[column.position - 1]
+        else:
+            column.name = names[place] if named else f"x{place + 1}" if is_x else context.role
+    notes = [*cells.notes, *_header_notes(top)] if is_x else []
     return Table(source, top, end - top.start, columns, named, matrix, notes)
 
 
