@@ -27,7 +27,8 @@ from xl_logreg.core import Array
 from xl_logreg.progress import stage
 from xl_logreg.table.read.cells import is_blank
 
-MOST_PROFILING = 3e6  # rows times terms squared, at which profiles take most of a second
+# Profiles cost rows times terms squared. Within either limit, they add under half to a report.
+MOST_PROFILING, FEW_TERMS = 5e6, 20
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Study:
     @property
     def skips_profiles(self) -> bool:
         rows, terms = self.fitted.problem.x.shape
-        is_dear = (rows + 1000) * (terms + 1) ** 2 > MOST_PROFILING
+        is_dear = terms > FEW_TERMS and (rows + 1000) * (terms + 1) ** 2 > MOST_PROFILING
         return is_dear and self.fitted.estimate.method == "firth" and not self.given.interval
 
     @cached_property
