@@ -5,7 +5,7 @@ import statsmodels.api as sm
 
 import xl_logreg as lr
 from tests.support.cells import close
-from xl_logreg.analysis import problem as bridge
+from xl_logreg.analysis import bridge
 from xl_logreg.core.coded import Coded
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from xl_logreg.analysis.bridge import as_problem
 from xl_logreg.analysis.fitted import penalty_for
 from xl_logreg.analysis.options import ROWS, TERMS, Options, in_groups
 from xl_logreg.analysis.outputs import per_row
-from xl_logreg.analysis.problem import as_problem
 from xl_logreg.analysis.result import Field, Result, labels
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array

@@ -5,10 +5,10 @@ from contextlib import suppress
 import numpy as np
 from scipy.special import chdtrc, expit
 
+from xl_logreg.analysis.bridge import as_problem
 from xl_logreg.analysis.intervals import limit_fields, wald_intervals
 from xl_logreg.analysis.options import DECIDING, SCORING, Options
 from xl_logreg.analysis.predictions import Scored, score
-from xl_logreg.analysis.problem import as_problem
 from xl_logreg.analysis.result import Field, Result, labels
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array

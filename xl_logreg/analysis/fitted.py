@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from xl_logreg.analysis.bridge import as_problem
 from xl_logreg.analysis.layouts import Layout, MatchedLayout, OrderedLayout
 from xl_logreg.analysis.model import Model
 from xl_logreg.analysis.options import Options
-from xl_logreg.analysis.problem import as_problem
 from xl_logreg.core.estimate import Estimate, SeparatedError, estimate
 from xl_logreg.core.penalty import Penalty, penalty_units
 from xl_logreg.core.problem import Problem, numbered

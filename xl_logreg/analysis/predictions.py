@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
+from xl_logreg.analysis.bridge import as_problem
 from xl_logreg.analysis.fitted import penalty_for
 from xl_logreg.analysis.given import as_model
 from xl_logreg.analysis.model import Model
 from xl_logreg.analysis.options import APPLYING, DECIDING, PENALTY, SCORING, Options
 from xl_logreg.analysis.outputs import as_cells, label_array, per_row
-from xl_logreg.analysis.problem import as_problem
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
 from xl_logreg.errors import LogRegError, shorten

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from xl_logreg.analysis.bridge import as_problem
 from xl_logreg.analysis.options import Options
 from xl_logreg.analysis.predictions import Scored
-from xl_logreg.analysis.problem import as_problem
 from xl_logreg.core import Array
 from xl_logreg.core.estimate import Estimate, estimate_at
 from xl_logreg.errors import LogRegError, setting, shorten
