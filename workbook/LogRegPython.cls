@@ -161,7 +161,7 @@ End Function
 ' With /C the shell ends when Python does, so the DLL sees a failed start at once.
 Private Function PythonCommand(ByVal code As String, ByVal arguments As String, ByVal logName As String) As String
     PythonCommand = windowsShell.ExpandEnvironmentStrings("%SystemRoot%") & "\System32\cmd.exe /D /V:OFF /S /C " & _
-        Quoted(Quoted(interpreter) & " -E -P -c " & Quoted("from xl_logreg.excel import start; start." & code) & arguments & " 2>" & logName)
+        Quoted(Quoted(interpreter) & " -E -P -c " & Quoted("from xl_logreg.excel import launch; launch." & code) & arguments & " 2>" & logName)
 End Function
 
 Private Function Quoted(ByVal text As String) As String

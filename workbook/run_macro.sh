@@ -4,7 +4,7 @@ cd "$(dirname "$0")" || exit
 python=$(iconv -f UTF-16 -t UTF-8 python.txt)
 if [ ! -x "$python" ]; then
   problem="Python is no longer at $python. Run xl-logreg install"
-elif log=$("$python" -E -P -c "from xl_logreg.excel import start; start.press('$1')" 2>&1); then
+elif log=$("$python" -E -P -c "from xl_logreg.excel import launch; launch.press('$1')" 2>&1); then
   exit
 else
   problem="Python did not answer ($(printf '%s\n' "$log" | tail -n 1)). Run xl-logreg doctor"

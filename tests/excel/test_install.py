@@ -125,6 +125,6 @@ def test_the_macs_script_runs_python_from_any_path_and_shows_why_it_failed(home,
     assert press() == ""
     assert (
         home / "ran"
-    ).read_text() == "from xl_logreg.excel import start; start.press('draw_chart')\n"
+    ).read_text() == "from xl_logreg.excel import launch; launch.press('draw_chart')\n"
     program(python, "printf 'Traceback\\nModuleNotFoundError: numpy\\n' >&2; exit 1")
     assert press().startswith("Python did not answer (ModuleNotFoundError: numpy). Run")

@@ -190,7 +190,7 @@ def test_no_workbook_can_choose_what_runs():
     excel = Excel(("Private Sub RunMacro", "Public Sub RunMacro"))  # a shape can call either
     excel.run('RunMacro "draw_chart(); print"\nRunMacro "draw_chart"\nResult = LOGREG_SIGMOID(0)')
     start = r'C:\Windows\System32\cmd.exe /D /V:OFF /S /C ""C:\env\python.exe" -E -P -c '
-    start += '"from xl_logreg.excel import start; start.'
+    start += '"from xl_logreg.excel import launch; launch.'
     assert excel.machine.commands == [
         start + "press('draw_chart')\" --hwnd=4242 2>button-77.log\"",
         start + "serve('$(CLSID)')\" 2>formulas-77-0.log\"",
