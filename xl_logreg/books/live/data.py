@@ -74,7 +74,7 @@ def put_data(live: Live) -> None:
     for entry, score in zip(sheet.raw.tables[-1]["columns"], scores, strict=False):
         entry["formula"] = score.name
         live.define(score.name, score.formula)
-    sheet.raw.hide_gridlines(0)
+    sheet.raw.hide_gridlines(1)  # on paper only
     sheet.raw.freeze_panes(1, 2)
 
     columns = [Filled(s.values, s.style | _SHADED, [s.name]) for s in scores]

@@ -1,5 +1,6 @@
 """The first sheet: results, the main settings, a case to try, the chart and the model."""
 
+from xl_logreg.analysis.outputs import Grid
 from xl_logreg.analysis.predictions import score_dataset
 from xl_logreg.books import writer
 from xl_logreg.books.live.options import MAIN_OPTIONS, put_option
@@ -75,21 +76,21 @@ def put_frame(live: Live) -> None:
     sheet.raw.print_area(0, 0, bottom, _MODEL + len(results.block[0]) - 1)
 
 
-def _put_figure(live: Live, row: int, formula: str, grid: list[list[object]], style: Style) -> None:
+def _put_figure(live: Live, row: int, label: str, formula: str, grid: Grid, style: Style) -> None:
     """A failure's message spills into the next cell, but is read in the line at the top."""
     sheet = live.sheets["Fit"]
+    sheet.put(row, 0, label)
     spill(sheet, row, 1, formula, grid, RESULT | style)
     sheet.put(row, 2, failure(grid), UNSEEN)
-    live.define(f"LogReg_Figure{row + 1}", at(sheet, row, 1))  # so that Calc makes room for it
+    live.define(f"LogReg_{label}", at(sheet, row, 1))  # so that Calc makes room for it
 
 
 def put_results(live: Live) -> None:
     sheet, results = live.sheets["Fit"], live.results
     sheet.section(_TOP, "Results, on the rows fitted", 0, 2)
-    for row, label in enumerate(("Cost", "Accuracy", "AUC"), _TOP + 1):
-        sheet.put(row, 0, label)
-    _put_figure(live, _TOP + 1, call_text("LOGREG_COST"), results.cost, DECIMALS)
-    _put_figure(live, _TOP + 2, call_text("LOGREG_ACCURACY"), results.accuracy, PERCENT)
+    _put_figure(live, _TOP + 1, "Cost", call_text("LOGREG_COST"), results.cost, DECIMALS)
+    _put_figure(live, _TOP + 2, "Accuracy", call_text("LOGREG_ACCURACY"), results.accuracy, PERCENT)
+    sheet.put(_TOP + 3, 0, "AUC")
     is_small = has_two_classes(results)
     metrics = {name: value for name, value, *_ in results.metrics} if is_small else {}
     metric = f'INDEX({METRIC_VALUES},MATCH("{{}}",{METRIC_NAMES}&"",0))'.format
@@ -131,9 +132,15 @@ def put_case(live: Live) -> None:
     chance = FAILED if failure(chances) else max(chances[0])
     formula = f"MAX({call_text('LOGREG_PROB', x=CASE)})"
     spill(sheet, _CASE_ROW + 1, 1, formula, [[chance]], RESULT | PERCENT)
-    sheet.put(_CASE_ROW + 2, 0, "Prediction")
     predicted = results.call("LOGREG_PREDICT", results.case_cells)
-    _put_figure(live, _CASE_ROW + 2, call_text("LOGREG_PREDICT", x=CASE), predicted, _FITTED_IN)
+    _put_figure(
+        live,
+        _CASE_ROW + 2,
+        "Prediction",
+        call_text("LOGREG_PREDICT", x=CASE),
+        predicted,
+        _FITTED_IN,
+    )
 
     names, top = [*setup.roles, *[""] * SPARE_COLUMNS], _CASE_ROW + 3
     shown = set(setup.having(*IN_A_CASE))

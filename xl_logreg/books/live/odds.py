@@ -5,6 +5,7 @@ Which columns it has depends on the options, so each is found by the start of it
 
 from typing import Any, NamedTuple
 
+from xl_logreg.analysis.outputs import NOT_AVAILABLE
 from xl_logreg.books import writer
 from xl_logreg.books.live.results import failure
 from xl_logreg.books.live.sheets import (
@@ -96,7 +97,7 @@ def _put_column(live: Live, column: int, shown: Shown, height: int) -> None:
         formula = f"MID({'&'.join(parts)},3,999)"
     else:
         for found, cell in reversed(cells):
-            formula = f"IF({found}>0,{blank_kept(cell)},{formula})"
+            formula = f'IF({found}>0,IFERROR({blank_kept(cell)},""),{formula})'
     values = [_value(row, places, shown.joins) for row in grid] + [""] * (height - len(grid))
     header_style = HEADER | {k: v for k, v in shown.style.items() if k in ("align", "indent")}
     for row, value in enumerate(values):
@@ -112,4 +113,4 @@ def _put_column(live: Live, column: int, shown: Shown, height: int) -> None:
 def _value(row: list[Any], places: list[int], joins: bool) -> Any:
     if joins:
         return ", ".join(row[place] for place in places if row[place])
-    return row[places[0]] if places else ""
+    return row[places[0]] if places and row[places[0]] != NOT_AVAILABLE else ""
