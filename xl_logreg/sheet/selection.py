@@ -12,7 +12,8 @@ PICTURE, BUTTON_MACRO, REPORT_MACRO = "LogRegBoundary", "LogRegDrawChart", "LogR
 MODEL, SETTINGS = "Model", "Settings"
 DATA = "LogReg_Data"  # marks a sheet of format 1, where all three names are the sheet's own
 LIVE = "LogReg_Live"  # marks each sheet of format 2, where the other names are the workbook's
-PREFIX = "LogReg_"
+# The first cell of each result. In Excel, a name such as LogReg_Fit would hide the function.
+CORNER, FIT = "LogReg_At_", "LogReg_At_Fit"
 LAYOUT, TABLE, BLOCK, SCORES = "LogReg_Layout", "LogReg_Table", "LogReg_Block", "LogReg_Scores"
 FRAME, STATE, DRAWN = "LogReg_Frame", "LogReg_State", "LogReg_Drawn"
 

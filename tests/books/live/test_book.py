@@ -78,6 +78,11 @@ def test_the_sample_has_the_main_formulas_in_front_and_a_peers_numbers(sample_wo
     assert {usage.partition("(")[0] for usage in usages} >= set(FUNCTIONS)
 
 
+def test_no_name_hides_a_function(sample_workbook):
+    book = openpyxl.load_workbook(sample_workbook)
+    assert {name.upper() for name in book.defined_names}.isdisjoint(FUNCTIONS)
+
+
 def test_flags_become_roles_and_settings_and_text_stays_text():
     names = ["=1+1", "http://example.org", "@x", "+1x", "{=A1}", "e", "f", "g"]
     days = [f"2024-01-0{x:g}" for x in X]

@@ -105,5 +105,5 @@ def put_scores(live: Live) -> None:
         ("PROB", results.probabilities, 2),
     ):
         spill(sheet, 0, column, call_text(f"LOGREG_{function}"), grid, {})
-        live.define(f"LogReg_{function.title()}", at(sheet, 0, column))
+        live.mark(function.title(), sheet, 0, column)
     live.define(PROBABILITIES, whole_columns(sheet, 2, MOST_COLUMNS))

@@ -15,7 +15,6 @@ from xl_logreg.books.live.results import failure
 from xl_logreg.books.live.setup import IN_A_CASE, SPARE_COLUMNS
 from xl_logreg.books.live.sheets import (
     CASE,
-    FIT,
     MOST_COLUMNS,
     OUTCOME,
     PROBABILITIES,
@@ -82,7 +81,7 @@ def _put_figure(live: Live, row: int, label: str, formula: str, grid: Grid, styl
     sheet.put(row, 0, label)
     spill(sheet, row, 1, formula, grid, RESULT | style)
     sheet.put(row, 2, failure(grid), UNSEEN)
-    live.define(f"LogReg_{label}", at(sheet, row, 1))  # so that Calc makes room for it
+    live.mark(label, sheet, row, 1)
 
 
 def put_results(live: Live) -> None:
@@ -182,7 +181,7 @@ def put_model(live: Live) -> None:
     first = f"H{_TOP + 3}"
     extreme = f"IF(ISNUMBER({first}),AND({first}<>0,OR(ABS({first})<0.001,ABS({first})>=1000000)))"
     when(sheet, (_TOP + 2, _MODEL + 1, 5000, _MODEL + MOST_COLUMNS), extreme, writer.SCIENTIFIC)
-    live.define(FIT, at(sheet, _TOP + 1, _MODEL))
+    live.mark("Fit", sheet, _TOP + 1, _MODEL)
     live.define(BLOCK, whole_columns(sheet, _MODEL, MOST_COLUMNS))
 
 

@@ -52,7 +52,7 @@ def put_odds(live: Live) -> None:
     sheet, work, grid = live.sheets["Odds ratios"], live.sheets["Work"], live.results.odds
     left = live.work_column("odds", _WIDTH)
     spill_table(work, 0, left, call_text("LOGREG_ODDS"), grid)
-    live.define("LogReg_Odds", corner := at(work, 0, left))
+    corner = live.mark("Odds", work, 0, left)
     sheet.title("Odds ratios")
     height = len(grid) + _SPARE_ROWS
     for column, shown in enumerate(_COLUMNS):

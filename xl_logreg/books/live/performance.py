@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xl_logreg.analysis.outputs import Grid
 from xl_logreg.books.live.results import Results, failure
-from xl_logreg.books.live.sheets import MOST_COLUMNS, Live, at, call_text, dress_spill, spill_table
+from xl_logreg.books.live.sheets import MOST_COLUMNS, Live, call_text, dress_spill, spill_table
 from xl_logreg.books.writer import NOTE, RIGHT, Style, pixels
 
 _TOP = 3
@@ -49,4 +49,4 @@ def _put_table(
         sheet.widths([pixels(texts, 110 if column else 150, 600)], left + column, style)
     spill_table(sheet, _TOP, left, formula, grid, styles)
     dress_spill(sheet, _TOP, left, room)
-    live.define(f"LogReg_Performance{left + 1}", at(sheet, _TOP, left))
+    live.mark(f"Performance{left + 1}", sheet, _TOP, left)

@@ -11,12 +11,12 @@ from xl_logreg.books.live.results import Results
 from xl_logreg.books.live.setup import Setup
 from xl_logreg.books.writer import HEADER, INPUT, NOTE, WRAPPED, Book, Sheet, Style
 from xl_logreg.sheet.catalogue import FUNCTIONS
-from xl_logreg.sheet.selection import LIVE, MODEL, SETTINGS
+from xl_logreg.sheet.selection import CORNER, LIVE, MODEL, SETTINGS
 from xl_logreg.table.read.source import SHEET_ROWS
 
 # The names that the visible formulas use, and those that only our own cells need.
 DATA, OUTCOME, CASE = "Data", "Outcome", "NewCase"
-FIT, STALE, TROUBLE = "LogReg_Fit", "LogReg_Stale", "LogReg_Trouble"
+STALE, TROUBLE = "LogReg_Stale", "LogReg_Trouble"
 PROBABILITIES = "Probabilities"
 COST, ACCURACY = "Fit!$B$5", "Fit!$B$6"
 _ARGUMENTS = {"model": MODEL, "x": DATA, "y": OUTCOME}
@@ -127,6 +127,11 @@ class Live:
 
     def define(self, name: str, formula: str) -> None:
         self.book.workbook.define_name(name, f"={formula}")
+
+    def mark(self, label: str, sheet: Sheet, row: int, column: int) -> str:
+        """Names a result's first cell, so that Calc keeps it at its size. Gives the address."""
+        self.define(CORNER + label, corner := at(sheet, row, column))
+        return corner
 
     def work_column(self, purpose: str, width: int = 1) -> int:
         """The first of the hidden sheet's columns for this, which the first asker reserves."""

@@ -37,7 +37,7 @@ def put_variables(live: Live) -> None:
     sheet, setup, described = live.sheets["Variables"], live.setup, live.results.described
     work, left = live.sheets["Work"], live.work_column("described", _DESCRIBED_WIDTH)
     spill_table(work, 0, left, f'LOGREG_COLUMNS({DATA},{SETTINGS},"columns","")', described)
-    live.define("LogReg_Described", at(work, 0, left))
+    live.mark("Described", work, 0, left)
     header, *rows = described if not failure(described) else [["Column", "Read as", "Note"]]
     width = len(header) - 1  # the notes are about the table, not about their rows
     readings = [

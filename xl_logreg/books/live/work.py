@@ -19,7 +19,6 @@ from xl_logreg.books.live.sheets import (
     CASE,
     COST,
     DATA,
-    FIT,
     OUTCOME,
     STALE,
     TROUBLE,
@@ -27,7 +26,17 @@ from xl_logreg.books.live.sheets import (
     at,
 )
 from xl_logreg.books.live.variables import FIRST_ROW
-from xl_logreg.sheet.selection import BLOCK, DRAWN, LAYOUT, MODEL, SETTINGS, STATE, TABLE, Layout
+from xl_logreg.sheet.selection import (
+    BLOCK,
+    DRAWN,
+    FIT,
+    LAYOUT,
+    MODEL,
+    SETTINGS,
+    STATE,
+    TABLE,
+    Layout,
+)
 
 NOT_RUNNING = (
     "The formulas cannot calculate. In Excel, enable macros; in Calc, run xl-logreg install calc. "

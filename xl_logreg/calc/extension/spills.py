@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .document import CONTENTS, FORMULAS, resolve, unrecorded
-from .selection import DATA, LAYOUT, MODEL, PREFIX, SCORES, SelectionError, read_layout
+from .selection import CORNER, DATA, FIT, LAYOUT, MODEL, SCORES, SelectionError, read_layout
 
 _COMPARED_ROWS, _RESULTS_KEPT = 50, 8
 
@@ -48,10 +48,10 @@ class Spills:
         for sheet in document.Sheets:
             if sheet.NamedRanges.hasByName(DATA):
                 yield resolve(document, sheet, MODEL).getCellByPosition(0, 0)
-        names = [name for name in document.NamedRanges.ElementNames if name.startswith(PREFIX)]
-        for name in sorted(names, key=lambda name: name != f"{PREFIX}Fit"):
+        names = [name for name in document.NamedRanges.ElementNames if name.startswith(CORNER)]
+        for name in sorted(names, key=lambda name: name != FIT):
             cells = document.NamedRanges[name].ReferredCells
-            if cells and cells.Rows.Count == cells.Columns.Count == 1:
+            if cells:  # unless it was deleted
                 yield cells.getCellByPosition(0, 0)
 
     def _resize(self, corner: Any) -> str | None:
