@@ -74,6 +74,13 @@ def test_the_bar_stays_for_as_long_as_a_failure_does(table):
     assert not table.has_notice()
 
 
+def test_predicted_text_comes_with_the_way_to_compare_it(table):
+    assert not table.has_notice("xl_logreg_text")
+    table.enter_array("J1", "=LOGREG_PREDICT(E1:G4, A1:B101)", 101, 1)
+    table.enter("L1", '=SUMPRODUCT(J2:J101&""=C2:C101)')
+    assert table.read("L1") == [[90]] and table.has_notice("xl_logreg_text")
+
+
 def test_a_single_blank_cell_is_not_zero(table):
     table.enter("J1", "=LOGREG_PROB({0,1}, Z1)")
     table.enter("J2", '=LOGREG_ACCURACY(E1:G4, A1:B101, C1:C101, "threshold", Z1)')

@@ -106,9 +106,9 @@ class Driver:
         """Lets the on-load job and other queued work run."""
         self.create("com.sun.star.awt.Toolkit").processEventsToIdle()
 
-    def has_notice(self):
+    def has_notice(self, name="xl_logreg"):
         self.settle()
-        return self.document.CurrentController.hasInfobar("xl_logreg")
+        return self.document.CurrentController.hasInfobar(name)
 
     def read(self, address):
         self.settle()

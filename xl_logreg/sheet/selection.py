@@ -53,7 +53,7 @@ class Gathered(NamedTuple):
     model: Any = None
 
 
-class Layout(NamedTuple):
+class Extents(NamedTuple):
     """Where a workbook's table and model end. Its own formulas keep these cells up to date.
 
     Hosts and file readers can follow only names of plain ranges, which cannot grow.
@@ -68,10 +68,10 @@ class Layout(NamedTuple):
     problem: str  # with the table of variables
 
 
-def read_layout(values: Callable[[str], Any]) -> Layout:
+def read_extents(values: Callable[[str], Any]) -> Extents:
     try:
         *numbers, problem = (row[0] for row in values(LAYOUT))
-        return Layout._make([*map(int, numbers), problem or ""])
+        return Extents._make([*map(int, numbers), problem or ""])
     except (LookupError, TypeError, ValueError):
         raise SelectionError(
             "Cells that this workbook needs were deleted. Undo that, or copy the data to a new "
@@ -81,7 +81,7 @@ def read_layout(values: Callable[[str], Any]) -> Layout:
 
 def stored_model(values: Callable[[str], Any]) -> Any:
     """The block of a workbook of format 2, given a way to read the cells under a name."""
-    layout = read_layout(values)
+    layout = read_extents(values)
     rows = values(BLOCK)[layout.model_top - 1 :][: layout.model_rows]
     return [row[: layout.model_columns] for row in rows]
 
@@ -96,7 +96,7 @@ def redraw(host: Host, draw: Callable[[Gathered], bytes]) -> None:
 
 def gather(host: Host) -> Gathered:
     if host.has_name(LIVE):
-        layout = read_layout(host.values)
+        layout = read_extents(host.values)
         if layout.problem:
             raise SelectionError(layout.problem)
         x = [row[: layout.last_column] for row in host.values(TABLE)[: layout.last_row]]

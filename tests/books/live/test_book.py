@@ -28,7 +28,7 @@ def folder(tmp_path):
         yield tmp_path
 
 
-class Stored:
+class SavedBook:
     """A host whose cells are the file's stored values."""
 
     def __init__(self, path):
@@ -55,7 +55,7 @@ class Stored:
 def built(frame, *flags):
     frame.to_csv("t.csv", index=False)
     assert main(["workbook", "t.csv", *flags]) == 0
-    return Stored("t.xlsm")
+    return SavedBook("t.xlsm")
 
 
 def test_the_sample_has_the_main_formulas_in_front_and_a_peers_numbers(sample_workbook):
@@ -66,7 +66,7 @@ def test_the_sample_has_the_main_formulas_in_front_and_a_peers_numbers(sample_wo
         "=LOGREG_ACCURACY(Model,Data,Outcome,Settings)",
         "=LOGREG_PREDICT(Model,NewCase,Settings)",
     ]
-    data, stored = pd.read_csv(SAMPLES / "admissions.csv"), Stored(sample_workbook)
+    data, stored = pd.read_csv(SAMPLES / "admissions.csv"), SavedBook(sample_workbook)
     peer = sm.Logit(data["Admitted"] == "Yes", sm.add_constant(data.iloc[:, :2])).fit(disp=0)
     assert coefficients(gather(stored).model) == close(peer.params)
     figures = [stored.book["Fit"][cell].value for cell in ("B5", "B6")]
@@ -140,7 +140,7 @@ def test_each_class_has_its_probability_and_notes_count_the_sheets_rows(capsys):
             data.assign(Comment=None).to_excel(file, sheet_name=name, index=False, startrow=2)
     assert main(["workbook", "p.xlsx"]) == 0
     assert capsys.readouterr().out.startswith("Sheet: First\nOutcome: species")
-    book = Stored("p.xlsm").book
+    book = SavedBook("p.xlsm").book
     header, first, *_ = book["Data"].values
     assert header[2:5] == ("P(Adelie)", "P(Chinstrap)", "P(Gentoo)")
     assert (sum(first[2:5]), max(first[2:5])) == close([1, first[0]])
@@ -166,7 +166,7 @@ def test_a_formulas_own_ranges_become_columns_and_settings(folder):
     options = ["weights", [["N"], *[[2.0]] * 8], "columns", [["Age"], [None]]]
     (document := folder / "mine.xlsx").touch()
     path = actions.write_workbook(Gathered(x, y, options), str(document), Book.finish)
-    assert Stored(path).roles == {"Age": "predictor", "N": "weights", "Ill": "outcome"}
+    assert SavedBook(path).roles == {"Age": "predictor", "N": "weights", "Ill": "outcome"}
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ def test_a_formulas_own_ranges_become_columns_and_settings(folder):
     ],
 )
 def test_the_chart_refuses_a_damaged_block(sample_workbook, row, column, value, message):
-    found = gather(Stored(sample_workbook))
+    found = gather(SavedBook(sample_workbook))
     found.model[row][column] = value
     with pytest.raises(lr.LogRegError, match=message):
         actions.chart_picture(found)

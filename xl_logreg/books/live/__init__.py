@@ -7,7 +7,16 @@ to such text, which makes it Calc's own, before they compare it or hand it to th
 import numpy as np
 
 from xl_logreg.books.help import add_help
-from xl_logreg.books.live import course, data, front, odds, options, performance, variables, work
+from xl_logreg.books.live import (
+    data,
+    exercise,
+    front,
+    metrics_sheet,
+    odds_sheet,
+    option_cells,
+    variables,
+    work,
+)
 from xl_logreg.books.live.results import Results
 from xl_logreg.books.live.sheets import Live
 from xl_logreg.books.writer import Book
@@ -21,12 +30,12 @@ SECTIONS = (
     front.put_model,
     front.put_chart,
     variables.put_variables,
-    options.put_options,
-    odds.put_odds,
-    performance.put_performance,
+    option_cells.put_options,
+    odds_sheet.put_odds,
+    metrics_sheet.put_performance,
     data.put_data,
     data.put_scores,
-    course.put_course,
+    exercise.put_course,
     work.put_layout,
     work.put_variables,
     work.put_settings,
@@ -38,7 +47,7 @@ SECTIONS = (
 @np.errstate(all="ignore")
 def live_book(results: Results, origin: str) -> Book:
     """`origin` is what the data came from, such as a file's name."""
-    live = Live.start(results, origin, has_course=course.suits(results))
+    live = Live.start(results, origin, has_course=exercise.suits(results))
     for section in SECTIONS:
         section(live)
     add_help(live.book)

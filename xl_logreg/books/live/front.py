@@ -3,14 +3,14 @@
 from xl_logreg.analysis.outputs import Grid
 from xl_logreg.analysis.predictions import score_dataset
 from xl_logreg.books import writer
-from xl_logreg.books.live.options import MAIN_OPTIONS, put_option
-from xl_logreg.books.live.performance import (
+from xl_logreg.books.live.metrics_sheet import (
     CONFUSION,
     HAS_TWO_CLASSES,
     METRIC_NAMES,
     METRIC_VALUES,
     has_two_classes,
 )
+from xl_logreg.books.live.option_cells import MAIN_OPTIONS, put_option
 from xl_logreg.books.live.results import failure
 from xl_logreg.books.live.setup import IN_A_CASE, SPARE_COLUMNS
 from xl_logreg.books.live.sheets import (

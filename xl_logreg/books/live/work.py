@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from xl_logreg.books.live.options import EVENT_CHOICES
+from xl_logreg.books.live.option_cells import EVENT_CHOICES
 from xl_logreg.books.live.results import NO_PREDICTOR, failure
 from xl_logreg.books.live.setup import (
     IN_A_CASE,
@@ -35,7 +35,7 @@ from xl_logreg.sheet.selection import (
     SETTINGS,
     STATE,
     TABLE,
-    Layout,
+    Extents,
 )
 
 NOT_RUNNING = (
@@ -93,8 +93,8 @@ def _problem(live: Live) -> str:
 
 def put_layout(live: Live) -> None:
     results, setup, block = live.results, live.setup, live.results.block
-    cell = Layout._make(
-        live.work_cells("layout", row) for row in range(len(Layout._fields))
+    cell = Extents._make(
+        live.work_cells("layout", row) for row in range(len(Extents._fields))
     )._asdict()
     header = f"INDEX({BLOCK},{cell['model_top']},0)"
     # The last header, such as "Note (3 terms)", is there to say where the block ends.
@@ -112,7 +112,7 @@ def put_layout(live: Live) -> None:
         "model_columns": (f'{{=IFERROR(MATCH("Note (",LEFT({header},6),0),2)}}', len(block[0])),
         "problem": (f"={_problem(live)}", results.problem),
     }
-    for row, name in enumerate(Layout._fields):
+    for row, name in enumerate(Extents._fields):
         live.work("layout", row, *layout[name])
     live.define(LAYOUT, live.work_cells("layout", 0, len(layout)))
     live.define(DATA, f"INDEX({TABLE},1,1):INDEX({TABLE},{cell['last_row']},{cell['last_column']})")

@@ -6,7 +6,11 @@ from com.sun.star.sheet.FormulaResult import ERROR
 
 from .errors import VALUE_ERROR
 
-_BAR, _WARNING = "xl_logreg", 2
+_BAR, _TEXT_BAR, _WARNING = "xl_logreg", "xl_logreg_text", 2
+_ABOUT_TEXT = (
+    'Calc cannot compare text from an add-in: =K2="Yes" is FALSE and COUNTIF counts 0. '
+    'Write K2&""="Yes", or count with SUMPRODUCT(K2:K9&""="Yes").'
+)
 
 
 class Notice:
@@ -19,6 +23,12 @@ class Notice:
             self.clear()
             view.appendInfobar(_BAR, source, message, _WARNING, (), True)
             self._shown = source, message
+
+    def warn_of_text(self) -> None:
+        """Calc compares pooled texts by address, and does not pool those in an add-in's array."""
+        view = self._document.CurrentController
+        if view and not view.hasInfobar(_TEXT_BAR):
+            view.appendInfobar(_TEXT_BAR, "LOGREG_PREDICT", _ABOUT_TEXT, _WARNING, (), True)
 
     def clear(self) -> None:
         view, self._shown = self._document.CurrentController, None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .document import CONTENTS, FORMULAS, resolve, unrecorded
-from .selection import CORNER, DATA, FIT, LAYOUT, MODEL, SCORES, SelectionError, read_layout
+from .selection import CORNER, DATA, FIT, LAYOUT, MODEL, SCORES, SelectionError, read_extents
 
 _COMPARED_ROWS, _RESULTS_KEPT = 50, 8
 
@@ -90,7 +90,7 @@ def fill_scores(document: Any) -> None:
         return
     sheet = document.Sheets[0]
     try:
-        last = read_layout(lambda name: resolve(document, sheet, name).DataArray).last_row - 1
+        last = read_extents(lambda name: resolve(document, sheet, name).DataArray).last_row - 1
         scores = resolve(document, sheet, SCORES)
     except (SelectionError, LookupError):
         return  # they were deleted

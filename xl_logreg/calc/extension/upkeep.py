@@ -7,6 +7,7 @@ from com.sun.star.util import XModifyListener
 
 from .document import later
 from .notice import Notice, shows_failure
+from .selection import LAYOUT
 from .spills import Spills, fill_scores
 
 
@@ -15,13 +16,19 @@ class Upkeep(unohelper.Base, XModifyListener):  # type: ignore[misc]
         self._document, self._identity = document, document.RuntimeUID
         self.notice, self._spills = Notice(document), Spills(document)
         self._failures: dict[str, str] = {}  # the latest message of each function
-        self._is_due = self._is_listening = False
+        self._is_due = self._is_listening = self._has_predicted_text = False
 
     def record(self, function: str, rows: Any) -> None:
         """Each result, as it goes to Calc."""
         first, *rest = rows[0]
         if first != first and len(rows) == len(rest) == 1 and isinstance(rest[0], str):
             self._failures[function] = rest[0]
+        elif function == "LOGREG_PREDICT" and not self._has_predicted_text:
+            labels = (label for label, *_ in rows[len(rows) > 1 :])  # below any header
+            self._has_predicted_text = any(isinstance(label, str) and label for label in labels)
+            # A live workbook hands its predictions on as Calc's own text.
+            if self._has_predicted_text and not self._document.NamedRanges.hasByName(LAYOUT):
+                later(self.notice.warn_of_text)
         self._spills.record(function, rows)
         self.modified(None)
 

@@ -6,7 +6,7 @@ import numpy as np
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from xl_logreg.analysis.outputs import Grid
-from xl_logreg.books.live.course_charts import cost_chart, line_chart
+from xl_logreg.books.live.exercise_charts import cost_chart, line_chart
 from xl_logreg.books.live.results import Results, failure
 from xl_logreg.books.live.setup import OUTCOME as OUTCOME_ROLE
 from xl_logreg.books.live.setup import PREDICTOR
