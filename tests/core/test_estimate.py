@@ -211,3 +211,14 @@ def test_stored_coefficients_are_recognised_only_on_their_own_rows(method):
     assert found.covariance.standard_errors == close(fit.covariance.standard_errors)
     assert estimate.estimate_at(problem.take(np.arange(59), None), fit.coefficients) is None
     assert estimate.estimate_at(problem, 0.99 * fit.coefficients) is None
+
+
+@pytest.mark.parametrize("slope", [1e3, 1e200, 1.7e308])
+def test_absurd_coefficients_are_no_estimate(slope):
+    problem = Problem(np.array(X, float)[:, None] * 100, np.array(Y, int), None, Binary())
+    assert estimate.estimate_at(problem, np.array([[0, slope]])) is None
+
+
+def test_a_column_too_small_to_scale_is_no_estimate():
+    problem = Problem(np.eye(8, 1) * 2.2e-309, np.array(Y, int), None, Binary())
+    assert estimate.estimate_at(problem, np.array([[0, 1e308]])) is None

@@ -46,7 +46,7 @@ def calibration_line(scored: Scored) -> tuple[float, float]:
 def _were_fitted(scored: Scored) -> bool:
     """A fit leaves its mark on its rows: unless it is Firth's, the residuals add up to nothing."""
     model, dataset = scored.model, scored.dataset
-    if scored.is_held_out or not np.ptp(dataset.y) or np.abs(scored.scores).max() > 1e100:
+    if scored.is_held_out or not np.ptp(dataset.y):
         return False
     if abs(scored.mean(expit(scored.scores) - dataset.y)) < 1e-9:
         return True

@@ -69,7 +69,8 @@ class Basis(ABC):
     def cross(self, weights: Array, rows: slice) -> Array:
         """The weighted cross products of the working columns."""
         scaled: Array = np.multiply(self.block(rows), np.sqrt(weights), dtype=self.precision)
-        return scaled.dot(scaled.T).astype(float, copy=False)  # type: ignore[no-any-return]
+        cross: Array = scaled.dot(scaled.T)
+        return cross if self.precision is np.float64 else cross.astype(float)
 
     def variances(self, root: Array, rows: slice) -> Array:
         """Of each row's score, if the coefficients have the covariance `root @ root.T`."""

@@ -38,7 +38,7 @@ class SeparatedError(LogRegError):
         self.columns = columns
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Estimate:
     likelihood: Likelihood
     working: Array
@@ -130,7 +130,7 @@ def estimate(
         solution = penalty.minimise(likelihood, *start[:2], hessian_cost=cost)
         return _finish(likelihood, solution, "penalised", [])
 
-    plain, separating = _maximise(likelihood, start)
+    plain, separating = _maximise(likelihood, start, cost)
     if separating and (method == "mle" or not family.allows_firth):
         raise SeparatedError(separating)
     if separating or method == "firth":
@@ -141,9 +141,11 @@ def estimate(
     return _finish(likelihood, plain, "mle", [])
 
 
-def _maximise(likelihood: Likelihood, start: Start) -> tuple[Solution | None, list[int]]:
+def _maximise(
+    likelihood: Likelihood, start: Start, cost: float
+) -> tuple[Solution | None, list[int]]:
     """The plain fit, or else the columns that separate the classes."""
-    problem, kept, cost = likelihood.problem, likelihood.basis.frame.kept, _hessian_cost(likelihood)
+    problem, kept = likelihood.problem, likelihood.basis.frame.kept
     if start.is_doubtful and (found := separating_alone(problem, kept)):
         return None, found
     # Single precision halves a wide Hessian's cost. It only steers, but could hide separation.
@@ -168,6 +170,7 @@ def _better_start(likelihood: Likelihood, working: Array) -> Array:
     return min(working, likelihood.null(), key=lambda start: likelihood(start, False).cost)
 
 
+@np.errstate(all="ignore")  # the coefficients may be anything
 def estimate_at(problem: Problem, coefficients: Array) -> Estimate | None:
     """These coefficients as an estimate, if they are the plain or the Firth fit of these rows.
 
@@ -181,6 +184,8 @@ def estimate_at(problem: Problem, coefficients: Array) -> Estimate | None:
     if coefficients[:, 1:][:, list(redundant)].any():
         return None
     working = likelihood.from_user(coefficients)
+    if not np.abs(working).max(initial=0) < 1e100:
+        return None
     if _is_solved(found := Estimate(likelihood, working, coefficients, "mle", [], redundant)):
         return found
     if not problem.family.allows_firth:

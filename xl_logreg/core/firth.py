@@ -59,7 +59,8 @@ def suited_to(likelihood: Likelihood, working: Array) -> tuple[Likelihood, Array
     """
     information = likelihood(working, True).hessian
     assert information is not None
-    if (triangle := factorise(information)) is None or well_apart(information):
+    triangle = factorise(information)
+    if triangle is None or not triangle.diagonal().min() > VANISHED or well_apart(information):
         return likelihood, working
     problem, basis = likelihood.problem, whitened(likelihood.basis, triangle)
     return problem.family.likelihood(basis, problem), triangle @ working

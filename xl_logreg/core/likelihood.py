@@ -18,7 +18,7 @@ class Likelihood(ABC):
         self.basis = basis
         self.problem = problem
         self.parameters = problem.family.parameters(len(basis.frame.kept))
-        self.size = int(self.parameters[-1, -1]) + 1
+        self.size: int = self.parameters.item(-1) + 1
         self.blocks = basis.blocks(len(problem.y))
 
     @abstractmethod
@@ -74,4 +74,6 @@ class Likelihood(ABC):
 
     def keeps_signs(self, working: Array, step: Array) -> bool:
         """Whether every residual, followed along its tangent for this step, keeps its sign."""
+        if self.basis.gram is not None and sum(map(abs, step.tolist())) < 0.5:
+            return True  # a basis that was scaled on all its rows holds no value beyond 1
         return not any(np.count_nonzero(np.abs(shift) >= 0.5) for shift in self.shifts(step))

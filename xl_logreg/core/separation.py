@@ -4,6 +4,8 @@ The data are separated when some direction of the coefficients moves no row away
 class and at least one row towards it (Albert and Anderson, 1984).
 """
 
+from typing import Any
+
 import numpy as np
 import scipy
 from scipy.linalg import lapack
@@ -11,7 +13,7 @@ from scipy.linalg import lapack
 from xl_logreg.core import Array
 from xl_logreg.core.basis import centred
 from xl_logreg.core.cholesky import factorise, solve
-from xl_logreg.core.coded import extremes
+from xl_logreg.core.coded import Coded, extremes
 from xl_logreg.core.family import Rivals
 from xl_logreg.core.likelihood import Likelihood
 from xl_logreg.core.problem import Problem
@@ -59,9 +61,20 @@ def separating_alone(problem: Problem, columns: Array) -> list[int]:
     """A quick check that finds the commonest cause, a rare level. Finding none proves nothing."""
     if problem.strata is not None:
         return []
-    classes = problem.family.classes
-    ranges = [extremes(problem.x, problem.y == label)[:, columns] for label in range(classes)]
-    low, high = np.swapaxes(ranges, 0, 1)
+    x, members = problem.x, problem.y == np.arange(problem.family.classes)[:, None]
+    if isinstance(x, Coded):
+        return _apart(problem, [extremes(x, own)[:, columns] for own in members], columns)
+    # Most columns overlap within the first rows of each class, and need no further look.
+    first = (x[own.nonzero()[0][:200]][:, columns] for own in members)
+    left = np.array(_apart(problem, [[own.min(axis=0), own.max(axis=0)] for own in first], columns))
+    return (
+        _apart(problem, [extremes(x[:, left], own) for own in members], left) if len(left) else []
+    )
+
+
+def _apart(problem: Problem, ranges: list[Any], columns: Array) -> list[int]:
+    """`ranges` has each class's least and greatest value in each of the columns."""
+    classes, (low, high) = len(ranges), np.swapaxes(ranges, 0, 1)
     if problem.family.shares_slopes:
         alone = (high[:-1] <= low[1:]).all(axis=0) | (low[:-1] >= high[1:]).all(axis=0)
     else:

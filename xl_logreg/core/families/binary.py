@@ -27,10 +27,9 @@ class Binary(FreeFamily):
     def log_loss(self, scores: Array, target: Array) -> Loss:
         # Working with the odds of the wrong class keeps tiny residuals accurate.
         work = np.empty((4, *scores.shape))  # one allocation: fresh memory is slow to touch
-        losses, residuals, curvature, odds = work[0], work[1], work[2], work[3]
-        np.multiply(scores, target, out=odds)
-        beyond = None
-        if not np.maximum.reduce(odds, axis=None, initial=0) <= LARGEST_EXPONENT:
+        losses, residuals, curvature = work[0], work[1], work[2]
+        odds, beyond = np.multiply(scores, target, work[3]), None
+        if np.count_nonzero(odds > LARGEST_EXPONENT):
             beyond = np.maximum(odds - LARGEST_EXPONENT, 0)
             np.minimum(odds, LARGEST_EXPONENT, out=odds)
         np.exp(odds, out=odds)
