@@ -1,4 +1,4 @@
-"""What our workbooks share: formats, text that stays text, pictures, and saving without loss."""
+"""What our workbooks share: formats, text that stays text, long tables and pictures."""
 
 import io
 import re
