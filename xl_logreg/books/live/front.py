@@ -3,6 +3,7 @@
 from xl_logreg.analysis.outputs import Grid
 from xl_logreg.analysis.predictions import score_dataset
 from xl_logreg.books import writer
+from xl_logreg.books.drop_downs import drop_down
 from xl_logreg.books.live.metrics_sheet import (
     CONFUSION,
     HAS_TWO_CLASSES,
@@ -27,7 +28,6 @@ from xl_logreg.books.live.sheets import (
     blank_kept,
     call_text,
     dress_spill,
-    drop_down,
     spill,
     spill_table,
     when,

@@ -3,8 +3,9 @@
 from itertools import groupby
 
 from xl_logreg.analysis.options import OPTIONS
+from xl_logreg.books.drop_downs import drop_down
 from xl_logreg.books.live.setup import LISTED, OPTION_ROLES
-from xl_logreg.books.live.sheets import Live, at, blank_kept, drop_down
+from xl_logreg.books.live.sheets import Live, at, blank_kept
 from xl_logreg.books.live.variables import put_figures
 from xl_logreg.books.writer import INPUT, NOTE, WRAPPED, Sheet
 
@@ -32,8 +33,8 @@ def put_option(live: Live, sheet: Sheet, row: int, name: str) -> None:
         drop_down(sheet, cell, live.work_cells("labels", 1, EVENT_CHOICES), is_closed=False)
     elif option.kind == "switch":
         drop_down(sheet, cell, ("yes", "no"), is_closed=False)  # TRUE is spelt by the locale
-    elif option.choices:
-        drop_down(sheet, cell, option.choices, is_closed=option.kind == "choice")
+    elif option.kind == "choice":
+        drop_down(sheet, cell, option.choices, is_closed=True)
 
 
 def put_options(live: Live) -> None:

@@ -86,16 +86,6 @@ def when(sheet: Sheet, area: tuple[int, int, int, int], condition: str, style: S
     )
 
 
-def drop_down(
-    sheet: Sheet, area: tuple[int, int, int, int], choices: Sequence[str] | str, is_closed: bool
-) -> None:
-    """`choices` are our own words, or a reference to cells."""
-    source = f"={choices}" if isinstance(choices, str) else list(choices)
-    sheet.raw.data_validation(
-        *area, {"validate": "list", "source": source, "show_error": is_closed}
-    )
-
-
 @dataclass
 class Live:
     book: Book

@@ -1,6 +1,7 @@
 """The table of variables: a drop-down for each column's role, and how the column is read."""
 
 from xl_logreg.books import writer
+from xl_logreg.books.drop_downs import drop_down
 from xl_logreg.books.live.results import failure
 from xl_logreg.books.live.setup import LEFT_OUT, OUTCOME, ROLES, SPARE_COLUMNS
 from xl_logreg.books.live.sheets import (
@@ -10,7 +11,6 @@ from xl_logreg.books.live.sheets import (
     TYPED,
     Live,
     at,
-    drop_down,
     spill_table,
     when,
     whole_columns,

@@ -9,6 +9,7 @@ from xlsxwriter.utility import xl_range_abs
 from xl_logreg.analysis.predictions import probability_name
 from xl_logreg.books import writer
 from xl_logreg.books.cases import put_case, typical_case
+from xl_logreg.books.drop_downs import drop_down
 from xl_logreg.books.report.study import Study
 from xl_logreg.books.writer import NOTE, PERCENT, RESULT, RIGHT, Book, Sheet, Style
 from xl_logreg.core import Array
@@ -96,9 +97,8 @@ def _put_guides(sheet: Sheet, top: int, dataset: Dataset) -> None:
     for row, (name, levels) in enumerate(dataset.levels.items(), top):
         if levels:
             sheet.put_column(listed, _LISTS, levels, {})
-            source = "=" + xl_range_abs(listed, _LISTS, listed + len(levels) - 1, _LISTS)
-            rule = {"validate": "list", "source": source, "show_error": name not in schema.unseen}
-            sheet.raw.data_validation(row, 1, row, 1, rule)
+            source = xl_range_abs(listed, _LISTS, listed + len(levels) - 1, _LISTS)
+            drop_down(sheet, (row, 1, row, 1), source, is_closed=name not in schema.unseen)
             listed += len(levels)
             guide = "choose from the list"
         else:
