@@ -179,7 +179,9 @@ def _spread(axes: Axes, view: View) -> Entries:
             heights = label - 0.85 * counts / (whole.max() or 1)
             axes.stairs(heights, edges, baseline=label, fill=True, color=shade)
         right = f"\n{1 - wrong.sum() / whole.sum():.0%} right" if whole.any() else ""
-        names.append(f"{plain(dataset.classes[label], 24)}\n{whole.sum():,.0f} cases{right}")
+        is_counted = dataset.trials is not None
+        name = marks.class_name(view, label) if is_counted else plain(dataset.classes[label], 24)
+        names.append(f"{name}\n{whole.sum():,.0f} cases{right}")
     names = names if len(names) < 8 else [name.replace("\n", ", ") for name in names]
     axes.set_yticks(np.arange(len(names)) - 0.4, names)
     axes.tick_params(axis="y", length=0)

@@ -38,6 +38,8 @@ def odds_ratios(x: object, y: object, options: Options) -> Figure:
 
 def _subject(dataset: Dataset, comparisons: Sequence[Comparison]) -> str:
     outcome = plain(dataset.outcome, 50)
+    if dataset.trials is not None:
+        return outcome
     if len(dataset.classes) == 2:
         return f"{outcome} = {plain(dataset.classes[1], 30)}"
     return outcome if any(own.versus for own in comparisons) else f"a higher class of {outcome}"

@@ -33,6 +33,8 @@ def span(view: View, name: str, axis: Axis, margin: float = 0.05) -> Array:
 
 def class_name(view: View, label: int) -> str:
     dataset = view.dataset
+    if dataset.trials is not None:
+        return "not " * (not label) + plain(dataset.outcome, 30)
     name = plain(dataset.classes[label], 30)
     is_telling = isinstance(dataset.classes[label], str) or dataset.outcome == "y"
     return name if is_telling else f"{plain(dataset.outcome, 20)} = {name}"

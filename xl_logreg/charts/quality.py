@@ -1,5 +1,7 @@
 """Charts of how well a model predicts: ROC, calibration and gains."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -9,8 +11,13 @@ from matplotlib.ticker import PercentFormatter
 from xl_logreg.analysis.evaluation import calibration_of, lift_of, ranking_of, roc_of
 from xl_logreg.analysis.options import SCORING, Options
 from xl_logreg.analysis.predictions import Scored, score
+from xl_logreg.analysis.result import Result
 from xl_logreg.analysis.twin import twin
 from xl_logreg.charts.style import EVENT, INK, MUTED, chart, legend
+from xl_logreg.core import Array
+
+GAINS_POINTS = 200
+_RATES = "False positive rate", "True positive rate"
 
 
 def _square(axes: Axes, across: str, up: str, top: float = 1) -> Line2D:
@@ -29,16 +36,16 @@ def _titled(title: str, scored: Scored) -> str:
 @twin(*SCORING)
 def roc(model: object, x: object, y: object, options: Options) -> Figure:
     """The ROC curve, with the area under it."""
-    return roc_chart(score(model, x, y, options))
+    curve = roc_of(scored := score(model, x, y, options))
+    area = ranking_of(scored, "The ROC curve").auc()[0]
+    return roc_chart(scored, [curve[rate] for rate in _RATES], area)
 
 
-def roc_chart(scored: Scored) -> Figure:
-    curve, area = roc_of(scored), ranking_of(scored, "The ROC curve").auc()[0]
+def roc_chart(scored: Scored, rates: Sequence[Array], area: float) -> Figure:
     subtitle = "Each point is a threshold. The nearer the top left, the better."
     with chart(_titled("ROC curve", scored), subtitle) as (figure, axes):
-        rates = "False positive rate", "True positive rate"
-        guessing = _square(axes, *rates)
-        (line,) = axes.plot(*(curve[rate] for rate in rates), color=EVENT, linewidth=2)
+        guessing = _square(axes, *_RATES)
+        (line,) = axes.plot(*rates, color=EVENT, linewidth=2)
         legend(figure, [(line, f"Model (AUC {area:.3f})"), (guessing, "Guessing (AUC 0.5)")])
     return figure
 
@@ -65,11 +72,12 @@ def calibration_chart(scored: Scored, options: Options) -> Figure:
 @twin(*SCORING)
 def gains(model: object, x: object, y: object, options: Options) -> Figure:
     """The share of events found, taking rows from the highest probability down."""
-    return gains_chart(score(model, x, y, options))
+    scored = score(model, x, y, options)
+    return gains_chart(scored, lift_of(scored, GAINS_POINTS))
 
 
-def gains_chart(scored: Scored) -> Figure:
-    lift, events = lift_of(scored, 200), scored.mean(scored.dataset.y)
+def gains_chart(scored: Scored, lift: Result) -> Figure:
+    events = scored.mean(scored.dataset.y)
     points = (np.r_[0, lift[name]] for name in ("Share of rows", "Cumulative gain"))
     subtitle = "Rows are taken from the highest probability down."
     with chart(_titled("Cumulative gains", scored), subtitle) as (figure, axes):

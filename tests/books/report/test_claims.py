@@ -75,7 +75,7 @@ def test_a_level_with_no_events_is_never_called_riskier():
     study = study_of({"Site": list("AAB"), "N": [4.0, 196.0, 3.0], "y": [1.0, 0, 0]}, weights="N")
     assert study.comparisons[1].ratio > 1  # Firth's estimate does point that way
     text = summary(study)
-    assert 'There is no case of y = 1 in the 3 rows where Site is "B"' in text
+    assert 'There is no case of y = 1 in the 3 observations where Site is "B"' in text
     assert "higher" not in text and not study.changes
     level = next(paper_exhibits(study)).rows[1]
     assert [cell.value for cell in level[1:]] == ["B", 3, 0, None, None, None, None, "no events"]

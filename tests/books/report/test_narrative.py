@@ -80,7 +80,7 @@ def test_a_threshold_is_judged_by_the_cost_that_it_implies():
     cost = np.mean(9 * (y & ~flagged) + (flagged & ~y))
     assert np.mean(flagged == y) < np.mean(~y)  # by accuracy, it loses to guessing
     text = summary(study)
-    assert f"cost {cost:.3f} a row, counting a missed case as 9 false alarms" in text
+    assert f"cost {cost:.3f} per row, counting a missed case as 9 false alarms" in text
     assert f"every row costs {np.mean(~y):.3f}" in text and "no better" not in text
 
 
@@ -97,11 +97,30 @@ def test_a_threshold_is_judged_by_the_cost_that_it_implies():
             {"trials": "N", "confidence": 0.999},
             ["200 observations", "1 rather than 0: 60.0 points higher", "99.9% interval"],
         ),
+        ({"Dose": [*X, None], "Ill": [*Y, 1]}, {}, ["kept out 1 more row."]),
+        (
+            {"Dose": [*X, None, None], "Ill": [*Y, 1, 1]},
+            {"missing": "fill"},
+            ["perfectly predicted by blanks in Dose,"],
+        ),
+        (
+            {"Age": X * 6, "Packs": [None] * 24 + [*X] * 3, "Smokes": [0] * 24 + [1] * 24},
+            {"missing": "fill"},
+            ["restates the outcome", "Smokes is always 1 in the 24 rows where Packs has a value"],
+        ),
     ],
 )
 def test_phrases(data, options, expected):
     text = summary(study_of(data, **options))
     assert [phrase for phrase in expected if phrase not in text] == []
+
+
+def test_a_count_is_not_told_as_a_class():
+    study = study_of({"Site": list("ABC"), "N": [50, 50, 9], "Deaths": [5, 30, 9]}, trials="N")
+    text = summary(study) + " ".join(methods(study))
+    assert "109 observations: 65 with no event and 44 with the event" in text
+    assert "only cases of Deaths in the 9 observations" in text
+    assert not re.search(r"Deaths (=|is|is always|\() ?1", text)
 
 
 def test_notes_take_one_line_for_each_kind():

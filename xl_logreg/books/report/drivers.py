@@ -9,7 +9,7 @@ from xl_logreg.analysis.comparisons import Comparison
 from xl_logreg.analysis.intervals import confidence_text
 from xl_logreg.analysis.odds import ratio_text
 from xl_logreg.books.report.claims import Finding, Verdict, is_lopsided
-from xl_logreg.books.report.phrases import compared, event_name, joined, p_text, quoted, side
+from xl_logreg.books.report.phrases import compared, event_name, joined, p_text, quoted, side, unit
 from xl_logreg.books.report.study import Study
 from xl_logreg.errors import counted
 
@@ -43,7 +43,7 @@ def what_matters(study: Study) -> Iterator[str | Lead]:
     rest = {
         "Also clear, but adding less": [f for f in study.findings if f.matters][len(told) :],
         "Stands out by a level that has one outcome only (see below)": lopsided,
-        f"Would pass a test alone, but not as one of {tried} tried": _with(study, Verdict.WEAK),
+        f"Borderline, as chance could explain it with {tried} tried": _with(study, Verdict.WEAK),
         "No clear effect, once the others are allowed for": unclear,
         "Could not be tested": _with(study, Verdict.UNTESTED),
     }
@@ -180,18 +180,21 @@ def shapes(study: Study) -> Iterator[str]:
 def lopsided_levels(study: Study) -> Iterator[str]:
     dataset = study.fitted.dataset
     contrasts = {id(c.contrast): c.contrast for c in study.comparisons if is_lopsided(c)}
+    named = {finding.names[0] for finding in _with(study, Verdict.LOPSIDED)}
+    numbers = {c.predictor for c in contrasts.values() if c.kind == "step"} & named
     found = sorted(
-        (own for own in contrasts.values() if own.kind == "level"),
-        key=lambda own: -own.after_counts.sum(),
+        (c for c in contrasts.values() if c.kind == "level" or c.predictor in numbers),
+        key=lambda own: (own.predictor not in named, -own.after_counts.sum()),
     )
     for own in found[:MOST_CLAIMS]:
         size, label = own.after_counts.sum(), int(own.after_counts.argmax())
-        rows = (
-            f"{counted(size, 'row')} where {own.predictor} is {side(own, own.after_text, dataset)}"
-        )
+        state = f"is {side(own, own.after_text, dataset)}" if own.kind == "level" else "has a value"
+        rows = f"{counted(size, unit(dataset))} where {own.predictor} {state}"
         rows += f" and {own.subgroup_text}" * bool(own.subgroup)
         if len(dataset.classes) == 2 and not label:
             yield f"There is no case of {event_name(dataset)} in the {rows}."
+        elif dataset.trials is not None:
+            yield f"There are only cases of {event_name(dataset)} in the {rows}."
         else:
             yield f"{dataset.outcome} is always {quoted(dataset.classes[label])} in the {rows}."
     if found:

@@ -5,21 +5,21 @@ from itertools import groupby
 
 import numpy as np
 
-from xl_logreg.analysis.fitted import predictor_names
 from xl_logreg.analysis.layouts import OrderedLayout
 from xl_logreg.books import writer
 from xl_logreg.books.report.drivers import Lead, lopsided_levels, shapes, what_matters
-from xl_logreg.books.report.phrases import event_name, joined, p_text, quoted
+from xl_logreg.books.report.phrases import event_name, joined, p_text, quoted, unit
 from xl_logreg.books.report.pictures import headline_chart
 from xl_logreg.books.report.study import Study
 from xl_logreg.books.writer import Book
 from xl_logreg.charts.style import PIXELS
-from xl_logreg.errors import counted, shorten
+from xl_logreg.errors import counted, setting, shorten
 from xl_logreg.notes import Kind
+from xl_logreg.table.design.terms import Missing
 
 EVENTS_PER_TERM, MOST_NOTES = 10, 3
 LEAST_GAIN = 0.05  # the share of a constant guess's errors or cost that a useful model saves
-USEFUL_AUC, LEAST_SLOPE = 0.6, 0.8
+USEFUL_AUC, SUSPECT_AUC, LEAST_SLOPE = 0.6, 0.995, 0.8
 _TEXT_WIDTH = 720
 _NOTE_HEADINGS: dict[Kind, str] = {
     "layout": "Layout",
@@ -62,6 +62,12 @@ def _subject(study: Study) -> Iterator[str]:
             f"{others[0]} "
             f"with those where it is {base}, within each matched set, on {source}."
         )
+    elif dataset.trials is not None:
+        labels = ["no event", "the event"]
+        yield (
+            f"{dataset.outcome} counts an event. The model estimates the chance of that event in "
+            f"one observation, from {source}."
+        )
     elif study.model.has_event:
         yield (
             f"The model estimates the chance that {dataset.outcome} is {others[0]} rather than "
@@ -81,9 +87,10 @@ def _subject(study: Study) -> Iterator[str]:
     counts = zip(labels, study.fitted.problem.counts(), strict=True)
     mix = joined([f"{count:,.10g} with {label}" for label, count in counts])
     size = f", standing for {counted(dataset.observations, 'observation')}"
+    lost = f" Missing values kept out {counted(dataset.rows_left_out, 'more row')}."
     yield (
-        "It was fitted on "
-        f"{counted(dataset.rows_used, 'row')}{size * (dataset.weights is not None)}: {mix}."
+        f"It was fitted on {counted(dataset.rows_used, 'row')}"
+        f"{size * (dataset.weights is not None)}: {mix}.{lost * bool(dataset.rows_left_out)}"
     )
 
 
@@ -97,37 +104,37 @@ def _quality(study: Study) -> Iterator[str]:
     if not (trial := study.trial):
         yield "A class is too rare to be both learnt and held out, so the model cannot be tested."
         return
-    figures = study.held_out_measures
+    figures, one = study.held_out_measures, unit(study.fitted.dataset)
     if trial.is_separate:
         size = counted(figures["Observations"], "observation")
         yield f"It was judged on {size} that it was not fitted on: {trial.origin}."
     else:
-        yield f"It was judged by {trial.origin}: each row by a model fitted without that row."
+        yield f"It was judged by {trial.origin}: each {one} by a model fitted without it."
     if trial.lost:
         yield f"{counted(trial.lost, 'held-out row')} could not be scored: {trial.why_lost}"
     if study.is_binary and np.isfinite(area := figures["AUC"]):
         least = figures["AUC lower"] if "AUC lower" in figures else area  # noqa: SIM401
-        text = f"Its AUC is {area:.3f}, where 0.5 would rank rows at random and 1 perfectly."
+        text = f"Its AUC is {area:.3f}, where 0.5 would rank {one}s at random and 1 perfectly."
         if least > 0.5 and study.options.groups > 1:
             share, gain = study.lift["Share of rows"][0], study.lift["Cumulative gain"][0]
             text += (
-                f" The {share:.1%} of rows that it ranks highest hold {gain:.1%} of the cases of "
-                f"{event_name(study.fitted.dataset)}."
+                f" The {share:.1%} of {one}s that it ranks highest hold {gain:.1%} of the cases "
+                f"of {event_name(study.fitted.dataset)}."
             )
         yield text + " That is not clearly better than chance." * (not least > 0.5)
     yield _decisions(study)
 
 
 def _decisions(study: Study) -> str:
-    figures, options = study.held_out_measures, study.options
+    figures, options, one = study.held_out_measures, study.options, unit(study.fitted.dataset)
     start = f"At a threshold of {options.cut:.3g}, it" if study.is_binary else "It"
     if options.miss_cost:
         loss, baseline = figures["Mean cost"], figures["Baseline cost"]
         worth = f"{options.miss_cost:.3g} false alarm{'s' * (options.miss_cost != 1)}"
         basis = "" if study.given.miss_cost else ", as that threshold implies"
         text = (
-            f"{start}s mistakes cost {loss:.3f} a row, counting a missed case as {worth}{basis}. "
-            f"The best single guess for every row costs {baseline:.3f}."
+            f"{start}s mistakes cost {loss:.3f} per {one}, counting a missed case as "
+            f"{worth}{basis}. The best single guess for every {one} costs {baseline:.3f}."
         )
     else:
         loss, baseline = 1 - figures["Accuracy"], 1 - figures["Baseline accuracy"]
@@ -138,11 +145,11 @@ def _decisions(study: Study) -> str:
     if not loss < (1 - LEAST_GAIN) * baseline:
         text += " So its predictions are little or no better than that guess."
         if study.is_binary and not options.miss_cost and figures["AUC"] > USEFUL_AUC:
-            text += ' If a missed case is worse than a false alarm, set the option "miss_cost".'
+            text += f" If a miss is worth, say, four false alarms, add {setting('miss_cost', 4)}."
     elif study.is_binary and np.isfinite(figures["Precision"] + figures["Recall"]):
         text += (
             f" It finds {figures['Recall']:.1%} of the cases, and {figures['Precision']:.1%} of "
-            "the rows that it flags are cases."
+            f"the {one}s that it flags are cases."
         )
     return text
 
@@ -150,17 +157,24 @@ def _decisions(study: Study) -> str:
 def _cautions(study: Study) -> Iterator[str]:
     fitted, dataset, overall = study.fitted, study.fitted.dataset, study.overall
     yield "These are associations. They do not show that a predictor causes the outcome."
-    if fitted.estimate.separating:
-        names = predictor_names(fitted.design, fitted.estimate.separating)
+    if study.is_binary and study.trial and study.held_out_measures["AUC"] > SUSPECT_AUC:
         yield (
-            f"Some outcomes are perfectly predicted by {names}, so ordinary estimates would be "
-            "infinite. Firth's correction keeps them finite, but it is the correction that sets "
-            "their size."
+            "It ranks almost perfectly. Check that no predictor restates the outcome, or is "
+            "recorded only after it."
         )
-    terms, rarest = len(fitted.estimate.kept), fitted.problem.counts().min()
+    if fitted.estimate.separating:
+        yield (
+            f"Some outcomes are perfectly predicted by {_separating(study)}, so ordinary estimates "
+            "would be infinite. Firth's correction keeps them finite, but it is the correction "
+            "that sets their size."
+        )
+    terms, counts = len(fitted.estimate.kept), fitted.problem.counts()
+    rarest, subject = counts.min(), "The rarest class has"
+    if study.model.kind is OrderedLayout:  # the classes share their slopes
+        rarest, subject = counts.sum() - counts.max(), "Outside the commonest class there are"
     if rarest < EVENTS_PER_TERM * terms and not fitted.penalty:
         yield (
-            f"The rarest class has {counted(rarest, 'observation')} for {counted(terms, 'term')}. "
+            f"{subject} {counted(rarest, 'observation')} for {counted(terms, 'term')}. "
             f"With fewer than {EVENTS_PER_TERM} for each, the estimates are unsteady."
         )
     if dataset.rows_left_out > dataset.rows_used / 20:
@@ -177,6 +191,14 @@ def _cautions(study: Study) -> Iterator[str]:
             "The model takes each effect to be the same at every step between classes, and the "
             f"data disagree ({p_text(p)}). Read its odds ratios as averages over the steps."
         )
+
+
+def _separating(study: Study) -> str:
+    """Where only a number's blanks do it, the number's own estimate is sound."""
+    design = study.fitted.design
+    terms = (design.terms[design.estimated[column]] for column in study.fitted.estimate.separating)
+    names = ("blanks in " * isinstance(f, Missing) + f.name for term in terms for f in term)
+    return joined(list(dict.fromkeys(names)), 4)
 
 
 def _notes(study: Study) -> Iterator[str]:

@@ -13,17 +13,12 @@ from xl_logreg.analysis.summaries import summary_of
 from xl_logreg.books.report.grids import Exhibit, exhibit
 from xl_logreg.books.report.phrases import joined, p_text, quoted
 from xl_logreg.books.report.study import Study
-from xl_logreg.errors import counted
+from xl_logreg.errors import counted, setting
 from xl_logreg.notes import Note
 from xl_logreg.sheet.catalogue import FUNCTIONS
 from xl_logreg.table.design.terms import Spline
 
 ALL = 200  # names in a list; a methods paragraph leaves none out that a cell can hold
-_ROUGH = Note(
-    "method",
-    "profiles would be slow for this model, and Wald intervals are rough where events are few; "
-    'set the option "interval" to profile to wait for them',
-)
 
 
 def paper_exhibits(study: Study) -> Iterator[Exhibit]:
@@ -59,7 +54,12 @@ def _odds_table(study: Study) -> Result:
     remarks = ["" if own.flaw == "not estimable" else own.flaw for own in study.comparisons]
     if any(remarks):
         fields.append(Field("Remark", "text", remarks))
-    return Result(fields, [*odds.notes, *[_ROUGH] * study.skips_profiles])
+    rough = Note(
+        "method",
+        "profiles would be slow for this model, and Wald intervals are rough where events are few; "
+        f"{setting('interval', 'profile')} waits for them",
+    )
+    return Result(fields, [*odds.notes, *[rough] * study.skips_profiles])
 
 
 def methods(study: Study) -> Iterator[str]:
@@ -78,6 +78,8 @@ def _model(study: Study) -> Iterator[str]:
             "binary" if model.has_event else "multinomial",
             f"{joined(others, ALL)} against {base}",
         )
+    if dataset.trials is not None:
+        classes = "events out of trials"
     kind = kind if model.has_probabilities else "exact conditional"
     names = joined(list(dataset.levels), ALL)
     yield f"{dataset.outcome} ({classes}) was modelled by {kind} logistic regression on {names}."
@@ -194,9 +196,10 @@ def _validation(study: Study) -> Iterator[str]:
             f"Performance was assessed on rows that took no part in the fit: {trial.origin}{lost}."
         )
     elif trial:
+        ranked = " The AUC is the mean over the folds." * study.is_binary
         yield (
             f"Performance was assessed by {trial.origin} (seed {study.options.seed}), repeating "
-            "the whole procedure in each fold and pooling the predictions."
+            f"the whole procedure in each fold and pooling the predictions.{ranked}"
         )
     if study.bootstrap:
         yield f"Optimism was estimated from {study.options.repeats:,} bootstrap samples."

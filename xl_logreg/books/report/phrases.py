@@ -21,7 +21,14 @@ def joined(items: Sequence[str], most: int = 8) -> str:
 
 
 def event_name(dataset: Dataset) -> str:
+    """A column of counts is named after its event, and "= 1" would read as a count."""
+    if dataset.trials is not None:
+        return dataset.outcome
     return f"{dataset.outcome} = {label_text(dataset.classes[1])}"
+
+
+def unit(dataset: Dataset) -> str:
+    return "row" if dataset.weights is None else "observation"
 
 
 def p_text(p: float) -> str:

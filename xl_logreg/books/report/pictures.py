@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from xl_logreg.books import writer
 from xl_logreg.books.report.drivers import told_claims, told_findings
+from xl_logreg.books.report.folds import mean_roc, summed_lift
 from xl_logreg.books.report.phrases import event_name
 from xl_logreg.books.report.study import Study
 from xl_logreg.books.writer import Book
@@ -70,9 +71,11 @@ def _others(study: Study) -> Iterator[Picture]:
     for name in list(shaped)[:MOST_EFFECTS]:
         yield Picture(effect_of(study.view, name), "The probability along one predictor")
     if study.is_binary and study.trial and np.ptp((held := study.trial.scored).dataset.y):
-        yield Picture(quality.roc_chart(held), "ROC curve")
+        rates, area = mean_roc(study.trial.rankable), study.held_out_measures["AUC"]
+        yield Picture(quality.roc_chart(held, rates, area), "ROC curve")
         yield Picture(quality.calibration_chart(held, study.options), "Calibration")
-        yield Picture(quality.gains_chart(held), "Gains")
+        lift = summed_lift(study.ranked_parts, quality.GAINS_POINTS)
+        yield Picture(quality.gains_chart(held, lift), "Gains")
 
 
 def add_charts(book: Book, study: Study) -> None:

@@ -1,5 +1,6 @@
 """The figures that a report's sections share, each computed once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from xl_logreg.analysis.comparisons import Comparison, comparisons_of, with_read
 from xl_logreg.analysis.contrasts import Contrast, contrasts_of
 from xl_logreg.analysis.deviance import Hypothesis, anova_of, hypotheses
 from xl_logreg.analysis.effects import average_changes
-from xl_logreg.analysis.evaluation import lift_of, metrics_of
+from xl_logreg.analysis.evaluation import metrics_of
 from xl_logreg.analysis.fitted import Fitted
 from xl_logreg.analysis.intervals import Intervals
 from xl_logreg.analysis.model import Model
@@ -21,6 +22,7 @@ from xl_logreg.analysis.result import Field, Result
 from xl_logreg.analysis.summaries import stats_of
 from xl_logreg.books.job import Job
 from xl_logreg.books.report.claims import Evidence, Finding, findings_of
+from xl_logreg.books.report.folds import areas, summed_lift
 from xl_logreg.books.report.trial import Trial, Unseen, cross_validated, trial_on
 from xl_logreg.charts.view import View
 from xl_logreg.core import Array
@@ -106,11 +108,22 @@ class Study:
     @cached_property
     def held_out_measures(self) -> Result:
         assert self.trial
-        return self.measures(self.trial.scored)
+        pooled = self.measures(self.trial.scored)
+        if not self.is_binary:
+            return pooled
+        within = areas(self.trial.rankable, self.trial.scored, self.options)
+        fields = [
+            f._replace(values=within.get(f.key or f.heading, f.values)) for f in pooled.fields
+        ]
+        return replace(pooled, fields=fields)
+
+    @property
+    def ranked_parts(self) -> Sequence[Scored]:
+        return (self.trial.folds or [self.trial.scored]) if self.trial else [self.scored]
 
     @cached_property
     def lift(self) -> Result:
-        return lift_of(self.trial.scored if self.trial else self.scored, self.options.groups)
+        return summed_lift(self.ranked_parts, self.options.groups)
 
     @cached_property
     def bootstrap(self) -> Result | None:

@@ -44,6 +44,12 @@ class Trial(NamedTuple):
     lost: int = 0  # rows that could not be scored
     why_lost: str = ""
     notes: Sequence[Note] = ()
+    folds: Sequence[Scored] = ()
+
+    @property
+    def rankable(self) -> Sequence[Scored]:
+        """The parts within which an event can be ranked against another row."""
+        return [fold for fold in self.folds if np.ptp(fold.dataset.y)] or [self.scored]
 
 
 def _only(job: Job, table: Table, chosen: Array) -> Job:
@@ -149,4 +155,5 @@ def cross_validated(fitted: Fitted, options: Options) -> Trial | None:
     folds = hold_out(fitted, options)
     origin = f"{len(folds)}-fold cross-validation" + " of whole clusters" * (clusters is not None)
     notes = relearnt_notes(fitted, sum(fold.is_separated for fold in folds), "fold")
-    return Trial(held_out_scored(fitted, folds), origin, notes=notes)
+    parts = [held_out_scored(fitted, [fold]) for fold in folds]
+    return Trial(held_out_scored(fitted, folds), origin, notes=notes, folds=parts)
