@@ -5,7 +5,11 @@ import statsmodels.formula.api as smf
 import xl_logreg as lr
 from tests.support.cells import close
 from tests.support.study import ORDER, study
+from xl_logreg.analysis.comparisons import with_readable_steps
+from xl_logreg.analysis.contrasts import contrasts_of
+from xl_logreg.analysis.fitting import fit_table
 from xl_logreg.analysis.odds import ratio_text
+from xl_logreg.analysis.options import Options
 
 DATA = study()
 Y = DATA["Ill"]
@@ -97,3 +101,13 @@ def test_ways_of_writing_steps(per):
 def test_an_unclear_step_is_refused(per):
     with pytest.raises(lr.LogRegError, match="above 0"):
         lr.odds(DATA[["Age"]], Y, per=per)
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1e17])
+def test_a_step_may_be_tiny_or_huge(unit):
+    x, expected = DATA[["Age"]] * unit, peer("Age", "Age")
+    for per in ({"Age": unit}, f"Age={unit:g}"):
+        assert figures(lr.odds(x, Y, per=per).iloc[0], "Adjusted") == expected
+    fitted = fit_table(x, Y, Options())
+    (step,) = contrasts_of(fitted, with_readable_steps(fitted, Options()))
+    assert step.after / unit == close(20)

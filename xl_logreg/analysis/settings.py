@@ -13,7 +13,7 @@ from xl_logreg.table.design.wording import NUMBER, read_label
 from xl_logreg.table.labels import Label, label_key, label_text, trim
 from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
 from xl_logreg.table.read.source import as_source
-from xl_logreg.table.read.spelling import read_texts
+from xl_logreg.table.read.spelling import plain_number
 
 _SWITCHES = {"1": True, "yes": True, "0": False, "no": False}
 
@@ -35,15 +35,12 @@ def _label(value: object) -> Label:
 
 def _number(value: object, option: Option) -> float | str:
     label = _label(value)
-    if isinstance(label, str):
-        if label_key(label) in option.choices:
-            return label_key(label)
-        spelled = read_texts([label], None)
-        label = np.nan if spelled.doubt else float(spelled.numbers[0])
-    low, high = option.limits
-    if not low <= label <= high or (option.kind == "whole" and label % 1):
+    if isinstance(label, str) and label_key(label) in option.choices:
+        return label_key(label)
+    number, (low, high) = plain_number(label), option.limits
+    if not low <= number <= high or (option.kind == "whole" and number % 1):
         raise ValueError
-    return int(label) if option.kind == "whole" else float(label)
+    return int(number) if option.kind == "whole" else number
 
 
 def _choice(value: object, option: Option) -> str:

@@ -12,7 +12,7 @@ from xl_logreg.table import Array
 from xl_logreg.table.dataset.predictors import is_category
 from xl_logreg.table.labels import label_key, label_text, leaning, trim
 from xl_logreg.table.read.column import MISSING, Column
-from xl_logreg.table.read.spelling import read_texts
+from xl_logreg.table.read.spelling import plain_number
 
 _SIGN = re.compile(r"<>|!=|<=|>=|==?|<|>")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -63,13 +63,12 @@ def _meets(column: Column, sign: str, wanted: str) -> Array:
 
 
 def _number(column: Column, wanted: str) -> float:
-    spelled = read_texts([wanted], None)
-    if spelled.doubt or np.isnan(spelled.numbers[0]):
+    if np.isnan(number := plain_number(wanted)):
         raise LogRegError(
             f'Option "rows": "{shorten(wanted)}" cannot be compared with {shorten(column.name)}. '
             "Write a number like 1234.5, or a date like 2024-01-31."
         )
-    return float(spelled.numbers[0])
+    return number
 
 
 def _has_label(column: Column, wanted: str) -> Array:

@@ -1,14 +1,15 @@
 """The terms that the options ask for, before anything is learnt from the rows."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from math import inf
 from typing import NamedTuple, Protocol
 
 from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.table.dataset import EMPTY, Dataset, Levels
-from xl_logreg.table.labels import Label, label_text, split_names, trim
+from xl_logreg.table.labels import Label, label_text, split_names
 from xl_logreg.table.names import named_columns
-from xl_logreg.table.read.spelling import read_texts
+from xl_logreg.table.read.spelling import plain_number
 
 # Where the knots of a spline lie, by their number: Harrell's quantiles, as in R's rms.
 KNOT_QUANTILES = {
@@ -17,6 +18,7 @@ KNOT_QUANTILES = {
     5: (0.05, 0.275, 0.5, 0.725, 0.95),
 }
 USUAL_KNOTS = 4
+_ASSIGNED = re.compile(r"=\s*([-+\d.,]+?(?:[eE][-+]?\d+)?)\s*(?:;|,(?!\d)|\Z)")
 
 
 class TermOptions(Protocol):
@@ -69,16 +71,12 @@ def numbers_by_name(
     wanted: Sequence[Label] | Mapping[str, Label], levels: Levels, option: str
 ) -> dict[str, float | None]:
     """Read "Age; Dose=5", which names numeric predictors, and may give each a number."""
-    if isinstance(wanted, Mapping):
-        wanted = [f"{name}={label_text(number)}" for name, number in wanted.items()]
     found: dict[str, float | None] = {}
-    for text in map(label_text, wanted):
-        pieces = re.split(r"=\s*([-+\d.,]+?)\s*(?:;|,(?!\d)|\Z)", text)
-        for names, number in zip(pieces[::2], [*pieces[1::2], None], strict=True):
-            own = named_columns([trim(names)], list(levels), option)
-            found |= dict.fromkeys(own) | {
-                name: _above_zero(number, option) for name in own[-1:] if number
-            }
+    for names, number in wanted.items() if isinstance(wanted, Mapping) else _assignments(wanted):
+        own = named_columns([names], list(levels), option)
+        found |= dict.fromkeys(own)
+        if own and number is not None:
+            found[own[-1]] = _above_zero(number, option)
     for name in found:
         if levels[name]:
             raise LogRegError(
@@ -87,11 +85,19 @@ def numbers_by_name(
     return found
 
 
-def _above_zero(text: str, option: str) -> float:
-    spelled = read_texts([text], None)
-    if spelled.doubt or not spelled.numbers[0] > 0:
-        raise LogRegError(f'Option "{option}": write {shorten(text)} as a plain number above 0.')
-    return float(spelled.numbers[0])
+def _assignments(entries: Sequence[Label]) -> Iterator[tuple[str, str | None]]:
+    """Each run of names, with the number that follows the last of them."""
+    for text in map(label_text, entries):
+        pieces = _ASSIGNED.split(text)
+        yield from zip(pieces[::2], [*pieces[1::2], None], strict=True)
+
+
+def _above_zero(given: Label, option: str) -> float:
+    number = plain_number(given)
+    if not 0 < number < inf:
+        shown = shorten(label_text(given))
+        raise LogRegError(f'Option "{option}": write {shown} as a plain number above 0.')
+    return number
 
 
 def _splines(wanted: Sequence[Label] | Mapping[str, Label], levels: Levels) -> dict[str, int]:

@@ -106,6 +106,14 @@ def read_texts(texts: Sequence[str], mark: str | None, neighbours: Array = _NONE
     return min(readings, key=lambda reading: np.count_nonzero(np.isnan(reading.numbers)))
 
 
+def plain_number(given: str | float) -> float:
+    """A number or a date that stands alone, as in an option. NaN unless it has one reading."""
+    if not isinstance(given, str):
+        return float(given)
+    spelled = read_texts([given], None)
+    return np.nan if spelled.doubt else float(spelled.numbers[0])
+
+
 def could_be_serials(numbers: Array) -> bool:
     """Whether most of them are dates from 1927 to 2173."""
     return 2 * int(np.count_nonzero((numbers < 1e4) | (numbers > 1e5))) <= len(numbers)
