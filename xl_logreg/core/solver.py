@@ -16,6 +16,7 @@ from xl_logreg.core.objective import Objective, Point
 
 TOLERANCE = 1e-10  # the error left in a coefficient, relative to 1 + its size
 ROUNDING_FLOOR = 1e-6  # steps below this that stop shrinking are rounding noise
+WILD = 100  # a step this large comes from curvature that has all but vanished
 APPROXIMATE = inf  # the `hessian_cost` of an objective whose Hessian is only a first guess
 
 
@@ -69,6 +70,9 @@ def minimise(
             promised = -point.gradient.dot(step) / 2
             if 0 <= promised < gain or _has_converged(size, previous, fresh, quadratic, tolerance):
                 return Solution(coefficients + step, True, point.cost - promised, newton, hessian)
+            if size > WILD and l1 is None:
+                step = _tamed(step, hessian, point.gradient, coefficients)
+                size = _relative_size(step, coefficients)
             rate = size / previous if previous else 0
             refresh = _worth_a_hessian(hessian_cost, size, rate, fresh, tolerance)
             found = _line_search(objective, coefficients, point, step, l1, refresh, size)
@@ -92,6 +96,13 @@ def _newton_step(
     if l1 is None:
         return solve(hessian, -point.gradient)
     return lasso_step(hessian, point.gradient, coefficients, l1)
+
+
+def _tamed(step: Array, hessian: Array, gradient: Array, coefficients: Array) -> Array:
+    """Holds back each runaway coefficient alone, where halving would stall the others too."""
+    brakes = np.abs(gradient) / (np.abs(coefficients) + 1.0)
+    tamed = solve(hessian + np.diag(brakes), -gradient)
+    return step if tamed is None else tamed
 
 
 def _relative_size(step: Array, coefficients: Array) -> float:
