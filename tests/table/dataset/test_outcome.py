@@ -1,12 +1,13 @@
 import xl_logreg as lr
 from tests.support.cells import BASE, X, Y, close
-from tests.support.tables import fit_as_told, in_each_host, refusal, remedy_in, table
+from tests.support.tables import fit_as_told, fit_in, in_each_host, refusal, remedy_in, table
 
 
 @in_each_host
-def test_the_remedy_for_ordered_text(host):
+def test_the_remedy_for_ordered_text_suggests_no_order(host):
     rows = table(x=X * 3, y=list("abcabcbcaabcabcbcaabcabc"))
-    assert list(fit_as_told(host, rows, "ordered", ordered=True).classes) == list("abc")
+    assert "(a, b, c)" in refusal(fit_in, host, rows, ordered=True)
+    assert 'no "lowest"' in refusal(fit_as_told, host, rows, "ordered", ordered=True)
 
 
 def test_the_remedy_for_one_class_and_bare_coefficients():

@@ -95,12 +95,14 @@ def ranked_order(
     column: Column, classes: list[Label], ordered: Sequence[Label] | bool
 ) -> list[int]:
     """From the lowest class to the highest, for the option `ordered`."""
-    example = setting("ordered", "; ".join(map(label_text, classes)))
+    # Not the classes themselves: pasted as they stand, they would fit an order that nobody chose.
+    example = setting("ordered", "lowest; middle; highest")
+    known = listing([label_text(label) for label in classes], 8, 20)
     if isinstance(ordered, bool):
         if column.kind != "category" and any(isinstance(label, str) for label in classes):
             raise LogRegError(
-                f"{shorten(column.name)} is text, which has no order. List its classes from the "
-                f"lowest to the highest, as in {example}."
+                f"{shorten(column.name)} is text, which has no order. Put its classes ({known}) in "
+                f"order, as in {example}."
             )
         return list(range(len(classes)))
     texts = [label_text(entry) for entry in ordered]
@@ -108,9 +110,7 @@ def ranked_order(
         texts = list(filter(None, map(trim, texts[0].split(";" if ";" in texts[0] else ","))))
     order = [find_label(text, classes, 'Option "ordered"') for text in texts]
     if sorted(order) != list(range(len(classes))):
-        raise LogRegError(
-            f'Option "ordered" must list each class once, from the lowest up, as in {example}.'
-        )
+        raise LogRegError(f'Option "ordered" must list each class once ({known}), as in {example}.')
     return order
 
 
