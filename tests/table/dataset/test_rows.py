@@ -31,3 +31,10 @@ def test_a_column_whose_blanks_remove_most_rows(host, option, given):
     model = fit_as_told(host, rows, option, notes[notes.index("Deck is blank") :], **given)
     assert "rows used" not in noted(model)
     assert ("Deck" in model.terms, "ID" in model.terms) == (option == "missing", False)
+
+
+def test_one_remedy_leaves_out_every_column_that_is_mostly_blank():
+    deck, berth = ([*own, *[None] * 16] for own in ([1, 2, 2, 1, 1, 2, 1, 1], [3, 4] * 4))
+    rows = table(x=X * 3, Deck=deck, Berth=berth, y=Y * 3)
+    model = fit_as_told("python", rows, "columns", noted(fit_in("python", rows)))
+    assert model.terms == ["(Intercept)", "x"]

@@ -128,12 +128,10 @@ def _advice(gaps: Gaps, left_out: Array, used: int, columns: Sequence[Label] | N
     lost = {name: np.count_nonzero(gap[left_out]) for name, gap in gaps}
     if not any(lost.values()):
         return []
-    fill, worst = setting("missing", "fill"), max(lost, key=lost.__getitem__)
-    if columns is None or 2 * lost[worst] <= used + len(left_out):
+    fill = setting("missing", "fill")
+    sparse = [name for name in lost if 2 * lost[name] > used + len(left_out)]
+    if columns is None or not sparse:
         return [Note("advice", f"{fill} in the fit keeps such rows")]
-    without = extended("columns", columns, f"-{worst}")
-    return [
-        Note(
-            "caution", f"{shorten(worst, 24)} is blank in most rows: {fill} or {without} keeps them"
-        )
-    ]
+    without = extended("columns", columns, "; ".join(f"-{name}" for name in sparse))
+    names = f"{listing(sparse, 3, 24)} {'are' if len(sparse) > 1 else 'is'}"
+    return [Note("caution", f"{names} blank in most rows: {fill} or {without} keeps them")]
