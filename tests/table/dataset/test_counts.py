@@ -6,11 +6,13 @@ import pytest
 import xl_logreg as lr
 from tests.support.cells import (
     X,
+    Y,
     close,
     coefficients,
     grid,
 )
 from tests.support.tables import (
+    fit_as_told,
     fit_in,
     in_each_host,
     refusal,
@@ -53,3 +55,11 @@ def test_either_event_scores_the_same(event):
     for model in (block, coefficients(block)):
         assert LOGREG_ACCURACY(model, x, y, *options) == close([[97 / 120]])
     assert LOGREG_ACCURACY(block, x, y, "failures", 20 - np.array(y)) == close([[97 / 120]])
+
+
+@in_each_host
+def test_a_frequency_table_is_not_fitted_as_if_each_row_were_one_case(host):
+    rows = table(Sex=list("FFMM"), Freq=[30, 10, 20, 40], y=[0, 1, 0, 1])
+    assert fit_as_told(host, rows, "weights").coefficients["Sex = M"] == close(np.log(6))
+    assert "Freq" in fit_in(host, rows, columns="Sex; Freq").terms
+    assert "Freq" in fit_in(host, table(Sex=list("FM") * 4, Freq=range(8), y=Y)).terms

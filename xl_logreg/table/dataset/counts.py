@@ -7,9 +7,11 @@ import numpy as np
 from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.notes import Note
 from xl_logreg.table import Array
+from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.read.column import Column
 
 HEAVIEST = 1e15  # counts stay exact in a double
+_COUNT_NAMES = frozenset({"freq", "frequency", "count", "counts", "n"})
 
 
 class Counted(NamedTuple):
@@ -44,3 +46,19 @@ def counts_of(column: Column, meaning: str, whole: bool = True) -> Array:
         form = "a whole number" if whole else "a number"
         column.refuse(row, f"{column.shown(row)} is not {meaning}. Use {form} from 0 to 1e15.")
     return numbers
+
+
+def frequency_column(dataset: Dataset) -> str | None:
+    """The predictor that holds the counts, if there is one row for each combination and class."""
+    for name, counts in dataset.values.items():
+        if name.casefold() not in _COUNT_NAMES or dataset.weights is not None:
+            continue
+        others = [own for other, own in dataset.values.items() if other != name]
+        if dataset.levels[name] or not others or ((counts < 0) | (counts % 1 > 0)).any():
+            continue
+        combinations, cells = (
+            len(np.unique(columns, axis=1).T) for columns in (others, [*others, dataset.y])
+        )
+        if 1 < combinations <= 0.75 * cells and cells == len(counts):
+            return name
+    return None

@@ -9,6 +9,7 @@ import numpy as np
 from xl_logreg.errors import LogRegError, setting, shorten
 from xl_logreg.table import Array
 from xl_logreg.table.dataset import Dataset, Schema, Values
+from xl_logreg.table.dataset.counts import frequency_column
 from xl_logreg.table.dataset.outcome import (
     SUCCESS_CLASSES,
     check_classes,
@@ -21,6 +22,7 @@ from xl_logreg.table.dataset.predictors import (
     MANY_LEVELS,
     ColumnOptions,
     Predictor,
+    choose_columns,
     judge_columns,
     left_out_notes,
     numbers_of,
@@ -53,6 +55,13 @@ def dataset_for_fit(x: object, y: object, options: PredictorOptions) -> Dataset:
     if dataset.rows is not None:
         codes, classes = _without_unused(codes, classes)
     check_classes(dataset, codes, classes, are_listed=not isinstance(options.ordered, bool))
+    if roles.table.named and (counting := frequency_column(dataset)):
+        _, were_named = choose_columns(roles.table.columns, options.columns)
+        if not were_named:
+            raise LogRegError(
+                f"{counting} seems to count the cases of each row. If so, add "
+                f'{setting("weights", counting)}. If not, list every predictor in "columns".'
+            )
 
     base = None
     if options.reference:
