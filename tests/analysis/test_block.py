@@ -14,7 +14,7 @@ from xl_logreg.table.labels import label_key, trim
 from xl_logreg.table.read.cells import read_cell
 from xl_logreg.table.read.missing import MISSING_CODES
 from xl_logreg.table.read.spelling import looks_numeric
-from xl_logreg.udfs import LOGREG_FIT, LOGREG_PREDICT, LOGREG_PROB
+from xl_logreg.udfs import LOGREG_FIT, LOGREG_METRICS, LOGREG_PREDICT, LOGREG_PROB
 
 FORMATS = sorted(Path(__file__).parents[1].glob("fixtures/blocks_v*.json"))
 STORED = {
@@ -163,3 +163,11 @@ def test_a_model_prints_as_a_table():
         "Note: 8 of 9 rows used; Age is missing in row 9",
         'Note: missing="fill" in the fit keeps such rows',
     ]
+
+
+def test_scoring_the_fitted_rows_does_not_repeat_the_notes_of_a_stored_fit():
+    x, y = grid(["Age", *X, None, *X]), grid(["Ill", *Y, 1.0, *Y])
+    other = grid(["Age", None, *X, *X])
+    for rows, repeats in ((x, 0), (other, 1)):
+        notes = [row[-1] for row in LOGREG_METRICS(LOGREG_FIT(x, y), rows, y)]
+        assert sum(note.startswith("scored:") for note in notes) == repeats

@@ -102,6 +102,11 @@ class Model:
             own[term] = own[term] or ["reference"]
         return general, ["; ".join(own[term]) for term in terms]
 
+    def has_noted(self, note: Note) -> bool:
+        """A block joins its notes in one cell, so a stored model is asked a part at a time."""
+        texts = (own.text if own.kind == "stored" else str(own) for own in self.remarks)
+        return set(str(note).split("; ")) <= {part for text in texts for part in text.split("; ")}
+
     def settled(self, options: Options) -> Options:
         """The options, with the model's own cost of a miss unless they give another."""
         if self.miss_cost is None or options.miss_cost is not None:

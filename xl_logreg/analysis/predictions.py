@@ -38,7 +38,7 @@ class Scored:
 
     @property
     def notes(self) -> list[Note]:
-        own = (note for note in self.dataset.notes if note not in self.model.remarks)
+        own = (note for note in self.dataset.notes if not self.model.has_noted(note))
         return [*(Note(note.kind, f"scored: {note}") for note in own), *self.model.remarks]
 
     def predicted(self, options: Options) -> Array:
