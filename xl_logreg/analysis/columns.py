@@ -10,7 +10,7 @@ from xl_logreg.analysis.twin import twin
 from xl_logreg.errors import LogRegError, counted, listing
 from xl_logreg.table import Array
 from xl_logreg.table.dataset.predictors import Use, judge_columns, numbers_of
-from xl_logreg.table.dataset.roles import COLUMN_ROLES, read_predictors
+from xl_logreg.table.dataset.roles import VALUE_ROLES, read_predictors
 from xl_logreg.table.labels import label_text
 from xl_logreg.table.read.column import Column
 from xl_logreg.table.read.spelling import date_text
@@ -30,7 +30,7 @@ class _Description(NamedTuple):
     remark: str = ""
 
 
-@twin("headers", "missing_values", "columns", "categorical", "pool", *COLUMN_ROLES[:-1])
+@twin("headers", "missing_values", "columns", "categorical", "pool", *VALUE_ROLES)
 def columns(x: object, options: Options) -> Result:
     """For each column: how it is read, its missing cells, and its range or levels."""
     roles = read_predictors(x, options)

@@ -79,6 +79,7 @@ def _is_there(cases: Cases, name: str) -> Array:
 
 
 def _text(fitted: Fitted, name: str, value: float) -> str:
+    """By the design's levels, which pooling and filling set apart from the dataset's."""
     levels = fitted.design.levels[name]
     return label_text(levels[int(value)]) if levels else fitted.dataset.shown(name, value)
 
@@ -140,17 +141,14 @@ def contrast_gradients(fitted: Fitted, contrasts: list[Contrast]) -> Array:
         # Whatever a predictor does not interact with cancels, so any value will do for it.
         values = {name: np.zeros(height) for name in design.levels}
         for row, contrast in enumerate(contrasts):
-            for name, value in {
-                **contrast.subgroup,
-                contrast.predictor: getattr(contrast, side),
-            }.items():
+            settings = {**contrast.subgroup, contrast.predictor: getattr(contrast, side)}
+            for name, value in settings.items():
                 values[name][row] = value
         return design.matrix(Cases(height, design.levels, {}).at(values))
 
     changes = matrix("after") - matrix("before")
     is_empty = [not (c.before_counts.any() and c.after_counts.any()) for c in contrasts]
     # A term that was left out has the coefficient 0 by convention, which is no finding.
-    changes[changes[:, list(fitted.estimate.redundant)].any(axis=1) | np.array(is_empty, bool)] = (
-        np.nan
-    )
+    is_left_out = changes[:, list(fitted.estimate.redundant)].any(axis=1)
+    changes[is_left_out | np.array(is_empty, bool)] = np.nan
     return changes

@@ -46,7 +46,7 @@ def terms(x: object, options: Options) -> Any:
         ]
         design = design.keeping(raw)
     matrix = np.full((dataset.table.height, len(design.estimated) + 1), np.nan)
-    matrix[slice(None) if dataset.rows is None else dataset.rows] = _with_ones(dataset, design)
+    matrix[dataset.data_rows] = _with_ones(dataset, design)
     columns = dict(zip(_names(design), matrix.T, strict=True))
     return per_row(dataset.table, columns, np.isnan(matrix[:, 0]))
 
@@ -88,9 +88,8 @@ def steps(x: object, y: object, options: Options) -> Result:
 def _path(dataset: Dataset, design: Design, options: Options) -> list[Array]:
     """As the textbook has it: on the raw terms, and with none of the solver's safeguards."""
     family, x, y = Binary(), _with_ones(dataset, design), dataset.y
-    shares = (
-        np.ones(len(y)) if dataset.weights is None else dataset.weights
-    ) / dataset.observations
+    weights = np.ones(len(y)) if dataset.weights is None else dataset.weights
+    shares = weights / dataset.observations
     _, penalty = penalty_for(as_problem(dataset, design, family), options.lambda_, options)
     ridge = np.r_[0, penalty.ridge / dataset.observations] if penalty else np.zeros(x.shape[1])
     coefficients, path, target = np.zeros(x.shape[1]), [], family.targets(y)

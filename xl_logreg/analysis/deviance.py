@@ -38,10 +38,8 @@ def anova_of(fitted: Fitted) -> Result:
     design, result, notes = fitted.design, fitted.estimate, [*fitted.model.remarks]
     parts = hypotheses(design)
     groups = [fitted.slopes(part.columns) for part in parts]
-    names, freedom = (
-        labels("Predictor", list(map(str, parts))),
-        np.array(list(map(len, groups)), int),
-    )
+    names = labels("Predictor", list(map(str, parts)))
+    freedom = np.array(list(map(len, groups)), int)
     if len(parts) > len(design.levels):
         together = "each predictor is dropped together with its powers and products"
         notes.append(Note("method", together))
@@ -62,10 +60,8 @@ def anova_of(fitted: Fitted) -> Result:
     fields = [names, Field("df", "count", freedom), Field("Chi-square", "number", ratios)]
     fields.append(Field("p", "p", chdtrc(freedom, ratios)))
     if len(fitted.layout.contrasts) == 1:  # several sets of slopes have no one inflation
-        inflation, tested = (
-            np.full(len(parts), np.nan),
-            np.flatnonzero(freedom[: len(design.levels)]),
-        )
+        inflation = np.full(len(parts), np.nan)
+        tested = np.flatnonzero(freedom[: len(design.levels)])
         if len(tested):
             inflation[tested] = result.covariance.inflation([groups[at] for at in tested])
         fields.append(Field("GVIF", "number", inflation))

@@ -5,14 +5,13 @@ from contextlib import suppress
 import numpy as np
 from scipy.special import chdtrc, expit
 
-from xl_logreg.analysis.bridge import as_problem
 from xl_logreg.analysis.intervals import limit_fields, wald_intervals
 from xl_logreg.analysis.options import DECIDING, SCORING, Options
 from xl_logreg.analysis.predictions import Scored, score
 from xl_logreg.analysis.result import Field, Result, labels
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
-from xl_logreg.core.estimate import estimate, estimate_at
+from xl_logreg.core.estimate import estimate
 from xl_logreg.core.families import Binary
 from xl_logreg.core.metrics import Ranking, count_pairs, ratio
 from xl_logreg.core.problem import Problem
@@ -45,13 +44,11 @@ def calibration_line(scored: Scored) -> tuple[float, float]:
 
 def _were_fitted(scored: Scored) -> bool:
     """A fit leaves its mark on its rows: unless it is Firth's, the residuals add up to nothing."""
-    model, dataset = scored.model, scored.dataset
-    if scored.is_held_out or not np.ptp(dataset.y):
+    y = scored.dataset.y
+    if scored.is_held_out or not np.ptp(y):
         return False
-    if abs(scored.mean(expit(scored.scores) - dataset.y)) < 1e-9:
-        return True
-    coefficients = model.matrix[:, np.r_[-1, model.design.estimated].astype(int) + 1]
-    return estimate_at(as_problem(dataset, model.design, model.family), coefficients) is not None
+    is_balanced = abs(scored.mean(expit(scored.scores) - y)) < 1e-9
+    return is_balanced or scored.estimate() is not None
 
 
 def _counts(scored: Scored, options: Options) -> Array:

@@ -28,8 +28,7 @@ def diagnostics(x: object, y: object, options: Options) -> Any:
             'Drop "cluster" and "robust" here.'
         )
     dataset, notes = fitted.dataset, fitted.model.remarks
-    height = dataset.table.height
-    rows = np.arange(height) if dataset.rows is None else dataset.rows
+    height, rows = dataset.table.height, dataset.data_rows
 
     def by_row(values: Array) -> Array:
         spread = np.full(height, np.nan)

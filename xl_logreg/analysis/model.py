@@ -61,6 +61,11 @@ class Model:
         return coefficients
 
     @property
+    def estimated(self) -> Array:
+        """`matrix` without the reference levels, which is how the core has it."""
+        return self.matrix[:, [0, *(index + 1 for index in self.design.estimated)]]
+
+    @property
     def notes(self) -> list[str]:
         """Whatever was left out, recoded or corrected."""
         return list(map(str, self.remarks))
@@ -86,7 +91,7 @@ class Model:
         index, shown = pd.Index(self.terms, name="Term"), self.layout.shown(matrix)
         if len(shown) == 1:
             return pd.Series(shown[0], index, name=name)
-        return pd.DataFrame(shown.T, index, self.contrasts())
+        return pd.DataFrame(shown.T, index, self.layout.contrasts)
 
     def placed_notes(self) -> tuple[list[str], list[str]]:
         """The notes on the whole fit, and for each term its own, or "reference"."""

@@ -71,16 +71,15 @@ def as_pandas(result: Result, index: "pd.Index[Any] | None" = None) -> Any:
     return table
 
 
-def table_cells(result: Result) -> Grid:
-    """A header row and the values, without the notes."""
+def _table_cells(result: Result) -> Grid:
     columns = ([field.heading, *as_cells(np.asarray(field.values))] for field in _columns(result))
     rows = zip(*columns, strict=True)
     return [[shorten(c, LONGEST_TEXT) if isinstance(c, str) else c for c in row] for row in rows]
 
 
 def noted_cells(result: Result) -> Grid:
-    """With the notes in a last column."""
-    (header, *rows), notes = table_cells(result), _texts(result)
+    """A header row and the values, with the notes in a last column."""
+    (header, *rows), notes = _table_cells(result), _texts(result)
     rows += [[""] * len(header) for _ in range(min(len(notes), 8) - len(rows))]
     beside = note_cells(notes, len(rows))
     return [[*header, "Note"], *([*row, note] for row, note in zip(rows, beside, strict=True))]

@@ -15,6 +15,7 @@ from xl_logreg.analysis.options import APPLYING, DECIDING, PENALTY, SCORING, Opt
 from xl_logreg.analysis.outputs import as_cells, label_array, per_row
 from xl_logreg.analysis.twin import twin
 from xl_logreg.core import Array
+from xl_logreg.core.estimate import Estimate, estimate_at
 from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.notes import Note
 from xl_logreg.table.dataset import Dataset
@@ -44,6 +45,11 @@ class Scored:
     def predicted(self, options: Options) -> Array:
         return self.model.family.predicted(self.scores, self.model.settled(options).cut)
 
+    def estimate(self, robust: bool = False) -> Estimate | None:
+        """The model as a fit of these very rows, if it is their plain or their Firth fit."""
+        problem = as_problem(self.dataset, self.model.design, self.model.family, robust)
+        return estimate_at(problem, self.model.estimated)
+
     def mean(self, values: Array) -> float:
         return float(np.average(values, weights=self.dataset.weights))
 
@@ -62,8 +68,9 @@ def _predicting(model: object, options: Options) -> Model:
 
 def score(model: object, x: object, y: object, options: Options) -> Scored:
     known = _predicting(model, options)
-    event = known.classes[1] if known.classes and len(known.classes) == 2 else None
-    if None not in (event, options.event) and label_key(options.event) != label_key(event):  # type: ignore[arg-type]
+    is_settled = known.classes is not None and known.has_event
+    wanted = options.event
+    if is_settled and wanted is not None and label_key(wanted) != label_key(known.labels[1]):
         raise LogRegError(
             f'The model\'s event is "{shorten(label_text(known.labels[1]))}". '
             'To change it, give the option "event" to LOGREG_FIT.'
@@ -136,12 +143,11 @@ def accuracy(model: object, x: object, y: object, options: Options) -> float:
 
 def _penalty(scored: Scored, options: Options) -> tuple[float, Array]:
     """The penalty per observation, and its gradient for the estimated terms."""
-    slopes = scored.model.matrix[: len(scored.model.contrasts()), 1:][
-        :, scored.model.design.estimated
-    ]
+    model = scored.model
+    slopes = model.estimated[: len(model.layout.contrasts), 1:]
     if not options.lambda_:
         return 0.0, np.zeros_like(slopes)
-    problem = as_problem(scored.dataset, scored.model.design, scored.model.family)
+    problem = as_problem(scored.dataset, model.design, model.family)
     _, penalty = penalty_for(problem, options.lambda_, options)
     assert penalty
     total, pull = penalty.cost_and_gradient(slopes)
@@ -165,7 +171,7 @@ def gradient(model: object, x: object, y: object, options: Options) -> Any:
     result = np.zeros_like(scored.model.matrix)
     result[:, 0] = residuals.sum(axis=1)
     # Where the classes share their slopes, each slope feels all of them.
-    shared = residuals.reshape(len(scored.model.contrasts()), -1, len(dataset.y)).sum(axis=1)
+    shared = residuals.reshape(len(scored.model.layout.contrasts), -1, len(dataset.y)).sum(axis=1)
     result[:, 1:][:, design.estimated] = (
         shared @ design.matrix_of(dataset) + _penalty(scored, options)[1]
     )

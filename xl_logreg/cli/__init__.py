@@ -75,10 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=version("xl-logreg"))
     commands = parser.add_subparsers(required=True, dest="command")
     for name, text in (
-        (
-            "workbook",
-            "fit a table and write a live .xlsm with formulas, chart and button",
-        ),
+        ("workbook", "fit a table and write a live .xlsm with formulas, chart and buttons"),
         ("report", "write a finished .xlsx report that needs no add-in"),
         ("score", "write new rows with their probabilities and predictions, as .xlsx or .csv"),
     ):

@@ -54,7 +54,7 @@ def formula(model: object, first_cell: object, options: Options) -> str:
 
 def _places(schema: Schema, header_row: object) -> dict[str, int]:
     """How far each column that the model needs lies to the right of the first cell."""
-    names = [*schema.levels, *filter(None, [schema.offset])]
+    names = schema.needed
     if header_row is None:
         has_gaps = schema.picked
         if not schema.named:

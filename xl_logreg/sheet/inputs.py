@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from xl_logreg.table.dataset import Schema
-from xl_logreg.table.design.wording import BLANK_LEVEL, OTHER_LEVEL, formula_number
+from xl_logreg.table.design.wording import BLANK_LEVEL, OTHER_LEVEL, formula_number, quote
 from xl_logreg.table.labels import Label, label_key, label_text
 from xl_logreg.table.read.missing import GAPS
 
@@ -16,8 +16,8 @@ class RowInputs(NamedTuple):
 
     def guarded(self, result: str) -> str:
         """Unchecked, a blank would count as zero, and an unknown level as the reference."""
-        names = [*self.schema.levels, *filter(None, [self.schema.offset])]
-        return f"=IF({'*'.join(map(self._is_usable, names)) or 'TRUE'},{result},NA())"
+        usable = "*".join(map(self._is_usable, self.schema.needed))
+        return f"=IF({usable or 'TRUE'},{result},NA())"
 
     def number(self, name: str) -> str:
         if (fill := self.schema.blanks.get(name)) is None:
@@ -93,7 +93,7 @@ def _lowered(text: str) -> str:
 def literal(text: Label) -> str:
     if not isinstance(text, str):
         return label_text(text)
-    quoted = '"' + text.replace('"', '""') + '"'
+    quoted = quote(text, always=True)
     # Break up what a file writer would take for an escape, a function or a trimmed range.
     quoted = re.sub(r"_(?=x[0-9a-fA-F]{4}_)|[A-Z](?=\s*\()|\.(?=:)|:(?=\.)", r'\g<0>"&"', quoted)
     return re.sub(r"[\x00-\x1f]", lambda control: f'"&CHAR({ord(control.group())})&"', quoted)

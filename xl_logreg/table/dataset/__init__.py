@@ -33,6 +33,11 @@ class Schema(NamedTuple):
     missing_values: Sequence[Label] = ()
     offset: str | None = None
 
+    @property
+    def needed(self) -> list[str]:
+        """The columns that prediction reads: the predictors, then any offset."""
+        return [*self.levels, *filter(None, [self.offset])]
+
     def keeping(self, levels: Levels) -> "Schema":
         """For these predictors alone, with these levels."""
         if len(levels) == len(self.levels):
@@ -49,6 +54,11 @@ class Schema(NamedTuple):
 
 def look_made_up(names: Collection[str]) -> bool:
     return bool(names) and all(re.fullmatch(r"x\d+", name) for name in names)
+
+
+def blanks_among(values: Array, levels: Sequence[Label]) -> Array:
+    """Where one predictor's `Values` are missing."""
+    return np.asarray(values == MISSING if levels else np.isnan(values))
 
 
 class Dataset(NamedTuple):
@@ -83,6 +93,11 @@ class Dataset(NamedTuple):
         return len(self.y) if self.weights is None else float(self.weights.sum())
 
     @property
+    def data_rows(self) -> Array:
+        """`rows`, spelt out even where they are the same."""
+        return np.arange(len(self.y)) if self.rows is None else self.rows
+
+    @property
     def dates(self) -> set[str]:
         return {column.name for column in self.table.columns if column.kind == "date"}
 
@@ -100,8 +115,7 @@ class Dataset(NamedTuple):
         )
 
     def is_missing(self, name: str) -> Array:
-        values = self.values[name]
-        return np.asarray(values == MISSING if self.levels[name] else np.isnan(values))
+        return blanks_among(self.values[name], self.levels[name])
 
     def quantiles(self, name: str, shares: Sequence[float]) -> list[float]:
         """R's default kind, of the numbers that are there, with a weight as that many rows."""
@@ -120,10 +134,8 @@ class Dataset(NamedTuple):
     def typical(self, name: str) -> float:
         """A median that occurs, or the place of the commonest level."""
         (rows,) = (~self.is_missing(name)).nonzero()
-        values, weights = (
-            self.values[name][rows],
-            None if self.weights is None else self.weights[rows],
-        )
+        values = self.values[name][rows]
+        weights = None if self.weights is None else self.weights[rows]
         if self.levels[name] or not len(rows):
             return float(np.bincount(values.astype(int), weights, 1).argmax())
         return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))

@@ -8,12 +8,12 @@ import numpy as np
 
 from xl_logreg.errors import LogRegError, counted, listing, nearest, setting, shorten
 from xl_logreg.table import Array
-from xl_logreg.table.dataset import Dataset, Schema, Values
+from xl_logreg.table.dataset import Dataset, Schema, Values, blanks_among
 from xl_logreg.table.dataset.outcome import SUCCESS_CLASSES, counted_classes, match_outcome
 from xl_logreg.table.dataset.roles import RoleOptions, Roles, read_cases, read_roles
 from xl_logreg.table.dataset.rows import Gaps, complete_rows
 from xl_logreg.table.labels import Label, label_key, label_text
-from xl_logreg.table.read.column import MISSING, UNKNOWN, Column
+from xl_logreg.table.read.column import UNKNOWN, Column
 from xl_logreg.table.read.table import Table
 
 # In fewer rows, a column may be all blanks or all ones by chance.
@@ -84,7 +84,7 @@ def rows_for_model(schema: Schema, x: object, options: RoleOptions) -> NewRows:
     roles = _with_offset(roles, schema)
     values, gaps = _replay(schema, match_columns(table, roles.columns, schema))
     if schema.blanks:  # an empty row is still no case
-        blank = (v == MISSING if schema.levels[n] else np.isnan(v) for n, v in values.items())
+        blank = (blanks_among(own, schema.levels[name]) for name, own in values.items())
         empty = np.logical_and.reduce(list(blank))
         empty[empty] = table.blank_rows(np.flatnonzero(empty))
         gaps.append(("every column", empty))
@@ -123,7 +123,7 @@ def _replay(schema: Schema, columns: list[Column]) -> tuple[dict[str, Array], Ga
     for (name, levels), column in zip(schema.levels.items(), columns, strict=True):
         own = values[name] = column.match(levels) if levels else column.as_numbers()
         if name not in schema.blanks and (levels or not column.complete):
-            gaps.append((column.name, own == MISSING if levels else np.isnan(own)))
+            gaps.append((column.name, blanks_among(own, levels)))
     return values, gaps
 
 

@@ -19,8 +19,10 @@ from xl_logreg.table.read.column import Column
 from xl_logreg.table.read.source import Source, as_cases, as_source
 from xl_logreg.table.read.table import Table, read_tables
 
-COLUMN_ROLES = ("weights", "trials", "failures", "offset", "cluster", "strata", "rows")
-_NUMERIC_ROLES = ("weights", "trials", "failures", "offset")
+COUNTING_ROLES = ("weights", "trials", "failures")
+_NUMERIC_ROLES = (*COUNTING_ROLES, "offset")
+VALUE_ROLES = (*_NUMERIC_ROLES, "cluster", "strata")
+COLUMN_ROLES = (*VALUE_ROLES, "rows")  # that one takes conditions as well as a column
 _NO_ROWS = np.empty(0, int)
 
 
@@ -100,7 +102,7 @@ def read_cases(x: object, options: RoleOptions, schema: Schema) -> Roles:
 
 def read_predictors(x: object, options: RoleOptions) -> Roles:
     """x alone, beside an outcome that is never missing."""
-    roles = _line_up({"x": as_source(x)}, COLUMN_ROLES[:-1], options, None)
+    roles = _line_up({"x": as_source(x)}, VALUE_ROLES, options, None)
     if not roles.table.height:
         raise LogRegError("x has no rows of data. Select the cells that hold them.")
     zeros = Column("", roles.table.top.start + 1, np.zeros(roles.table.height), complete=True)
@@ -165,7 +167,7 @@ def _with_chosen_rows(roles: Roles, condition: object) -> Roles:
 
 def _totals(roles: Roles) -> Array:
     outcome, given = roles.outcome, roles.by_role
-    counts = [given[role].numbers for role in ("weights", "trials", "failures") if role in given]
+    counts = [given[role].numbers for role in COUNTING_ROLES if role in given]
     if roles.is_counted and not (outcome.numbers % 1 > 0).any():
         counts = [*(own for own in counts if np.ptp(own) != 0), outcome.numbers]
     totals = total_rows([*roles.table.columns, outcome], counts)

@@ -9,7 +9,7 @@ from xl_logreg.notes import Note
 from xl_logreg.table import Array
 from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.dataset.counts import counted_outcome, counts_of
-from xl_logreg.table.dataset.roles import Roles
+from xl_logreg.table.dataset.roles import COUNTING_ROLES, Roles
 from xl_logreg.table.labels import Label
 from xl_logreg.table.names import extended
 from xl_logreg.table.read.column import MISSING, Column
@@ -79,7 +79,7 @@ def _extra(role: str, column: Column) -> Array:
 def _gaps_in_roles(roles: Roles, codes: Array | None, extras: dict[str, Array]) -> Gaps:
     given, outcome = roles.by_role, roles.outcome
     gaps = [(given[r].name, np.isnan(v) if r == "offset" else v < 0) for r, v in extras.items()]
-    for role in ("weights", "trials", "failures"):
+    for role in COUNTING_ROLES:
         if role in given:
             gaps.append((given[role].name, np.isnan(given[role].as_numbers())))
     return [
