@@ -97,6 +97,11 @@ def test_a_threshold_is_judged_by_the_cost_that_it_implies():
             {"trials": "N", "confidence": 0.999},
             ["200 observations", "1 rather than 0: 60.0 points higher", "99.9% interval"],
         ),
+        (
+            {"Age": [1, 2, 3, 4] * 10 + [None] * 40, "Ill": [1] * 4 + [0] * 44 + [1] * 32},
+            {"missing": "fill"},
+            ["whether it is blank. Cases are 80% where it is, and 10% elsewhere."],
+        ),
         ({"Dose": [*X, None], "Ill": [*Y, 1]}, {}, ["kept out 1 more row."]),
         (
             {"Dose": [*X, None, None], "Ill": [*Y, 1, 1]},
@@ -121,6 +126,11 @@ def test_a_count_is_not_told_as_a_class():
     assert "109 observations: 65 with no event and 44 with the event" in text
     assert "only cases of Deaths in the 9 observations" in text
     assert not re.search(r"Deaths (=|is|is always|\() ?1", text)
+
+
+def test_a_bootstrap_of_three_classes_is_refused_by_its_option():
+    with pytest.raises(lr.LogRegError, match='Option "repeats" needs two classes'):
+        list(methods(study_of(PAIN, repeats=5.0)))
 
 
 def test_notes_take_one_line_for_each_kind():

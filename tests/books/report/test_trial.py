@@ -64,6 +64,17 @@ def test_rows_limits_both_parts():
 
 
 @pytest.mark.parametrize(
+    ("rows", "columns"),
+    [("Late", "-Year"), ("Year=2024", "-Late"), ("Year=2024", "Months; Contract")],
+)
+def test_a_column_that_only_chooses_rows_is_no_predictor(rows, columns):
+    job = job_of(
+        DATA.assign(Late=IS_LATER * 1.0).iloc[:, [4, 0, 1, 2, 3]], rows=rows, columns=columns
+    )
+    assert list(Study.of(*hold_back(job, "0.3")).model.design.levels) == ["Contract", "Months"]
+
+
+@pytest.mark.parametrize(
     ("wanted", "expected"),
     [("30", "Give a share"), ("Year>2000", "all of"), ("Year=1999", "none of"), ("Yr=1", "Year")],
 )

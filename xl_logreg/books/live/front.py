@@ -21,6 +21,7 @@ from xl_logreg.books.live.sheets import (
     PROBABILITIES,
     RED,
     STALE,
+    TROUBLE,
     TYPED,
     UNSEEN,
     Live,
@@ -71,6 +72,9 @@ def put_frame(live: Live) -> None:
     predicted, message = (f"{column}{_CASE_ROW + 3}" for column in "BC")
     formula = f'IF(AND(ISERR({predicted}),ISTEXT({message})),"Try a case: "&{message},{usual})'
     live.put_status(sheet, _CHART, formula, text + f" Note: {stated}" * bool(stated))
+    if not results.fitted:  # most often because the outcome is not the last column
+        hint = "To predict another column, go to the sheet Variables."
+        sheet.formula(_TOP - 1, 0, f'=IF({TROUBLE}="","","{hint}")', hint, NOTE)
     bottom = max(_CASE_ROW + 3 + len(results.case_cells), _TOP + len(results.block), 27)
     sheet.raw.print_area(0, 0, bottom, _MODEL + len(results.block[0]) - 1)
 

@@ -109,6 +109,7 @@ def _describe(study: Study, finding: Finding) -> Iterator[str]:
             f"It matters ({test}), but no one comparison{base} is both clear and backed by enough "
             "rows."
         )
+        yield from _blanks(study, finding.names[0])
     elif finding.claims[0].contrast.subgroup:
         yield from _by_subgroup(study, finding)
     else:
@@ -116,6 +117,21 @@ def _describe(study: Study, finding: Finding) -> Iterator[str]:
         yield from (_claim(study, claim) for claim in told)
         if more := len(finding.claims) - len(told):
             yield f"The sheet Predictors has {counted(more, 'more clear comparison')}."
+
+
+def _blanks(study: Study, name: str) -> Iterator[str]:
+    """A filled number is tested together with whether it is blank, which may be all that tells."""
+    dataset = study.fitted.dataset
+    if dataset.levels[name] or not (is_blank := dataset.is_missing(name)).any():
+        return
+    text = "That test includes whether it is blank."
+    if study.model.has_event:
+        weights = np.ones(len(dataset.y)) if dataset.weights is None else dataset.weights
+        blank, rest = (
+            np.average(dataset.y, weights=weights * own) for own in (is_blank, ~is_blank)
+        )
+        text += f" Cases are {blank:.0%} where it is, and {rest:.0%} elsewhere."
+    yield text
 
 
 def told_claims(study: Study, finding: Finding) -> list[Comparison]:

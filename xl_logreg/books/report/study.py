@@ -127,7 +127,10 @@ class Study:
 
     @cached_property
     def bootstrap(self) -> Result | None:
-        return validate_of(self.fitted, self.options) if self.is_bootstrapped else None
+        if not self.is_bootstrapped:
+            return None
+        self.model.require_event('Option "repeats"')
+        return validate_of(self.fitted, self.options)
 
     @cached_property
     def overall(self) -> Result:

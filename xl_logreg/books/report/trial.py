@@ -65,6 +65,7 @@ def hold_back(job: Job, wanted: str) -> tuple[Job, Unseen]:
     roles = read_roles(job.x, job.y, options)
     table, share = roles.table, read_texts([wanted], None).numbers[0]
     allowed = np.ones(table.height, bool) if roles.chosen is None else roles.chosen
+    choosing = _only_choosing(job, roles)
     if 0 < share < 1:
         held = _drawn(dataset_for_fit(job.x, job.y, options), share, options.seed)
         origin = f"a random {100 * share:.10g}% of the rows (seed {options.seed})"
@@ -82,7 +83,23 @@ def hold_back(job: Job, wanted: str) -> tuple[Job, Unseen]:
             f'Option "holdout" takes {"all" if (held & allowed).any() else "none"} of the rows. '
             "Choose a part of them."
         )
-    return _only(job, table, ~held & allowed), Unseen(job, origin, held & allowed)
+    training = _only(_leaving_out(job, choosing), table, ~held & allowed)
+    return training, Unseen(job, origin, held & allowed)
+
+
+def _only_choosing(job: Job, roles: Roles) -> list[str]:
+    """The columns that `rows` keeps from being predictors, and would not once it is replaced."""
+    if roles.chosen is None:
+        return []
+    flags, used = roles.by_role.get("rows"), dataset_for_fit(job.x, job.y, job.options).levels
+    named = [c for c in roles.table.columns if flags and c.repeats(flags)]
+    named += [c for c in roles.columns if any(c is other for other in roles.tested)]
+    return [column.name for column in named if column.name not in used]
+
+
+def _leaving_out(job: Job, names: Sequence[str]) -> Job:
+    columns = [*job.options.columns, *(f"-{name}" for name in names)]
+    return replace(job, settings={**job.settings, "columns": columns}) if names else job
 
 
 def _meeting(conditions: str, roles: Roles) -> tuple[Array, list[Column]]:
@@ -99,8 +116,7 @@ def _without(job: Job, defining: list[Column], roles: Roles) -> Job:
     if were_named or not names:
         return job
     note = Note("columns", f"left out for defining the held-out rows: {listing(names)}")
-    settings = {**job.settings, "columns": [*job.options.columns, *(f"-{n}" for n in names)]}
-    return replace(job, x=replace(job.x, notes=(*job.x.notes, note)), settings=settings)
+    return replace(_leaving_out(job, names), x=replace(job.x, notes=(*job.x.notes, note)))
 
 
 def _drawn(dataset: Dataset, share: float, seed: int) -> Array:
