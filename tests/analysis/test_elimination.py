@@ -87,3 +87,11 @@ def test_every_fold_and_sample_learns_its_own_design(monkeypatch):
         len({design.terms[2][0].knots for design in designs}) == 7
     )  # the whole fit is there twice
     assert len({design.schema.blanks["Noise"] for design in designs}) > 3
+
+
+def test_selection_with_clusters_survives_a_fold_that_is_separated():
+    data = study()
+    rare = [*data.index[data["Ill"] == 1][:3], data.index[data["Ill"] == 0][-1]]
+    x = data[["Age", "Set"]].assign(Rare=data.index.isin(rare))
+    table = lr.cv(x, data["Ill"], 4, select="aic", cluster="Set")
+    assert table["Mean"]["AUC"] > 0.55

@@ -97,3 +97,10 @@ def test_an_offset_agrees_with_statsmodels_and_prediction_needs_it():
 def test_sets_entered_as_a_category_get_a_note_that_names_the_options():
     notes = str(lr.fit(pd.concat([X, DATA["Set"]], axis=1), Y, 1, categorical="Set").notes)
     assert 'strata="Set"' in notes and 'cluster="Set"' in notes
+
+
+def test_robust_errors_of_matched_counts_are_over_the_sets():
+    counts, options = np.arange(len(Y)) % 3 + 1, {"strata": DATA["Set"]}
+    counted = lr.summary(X, Y * counts, trials=counts, robust=True, **options)
+    weighted = lr.summary(X, Y, weights=counts, cluster=DATA["Set"], **options)
+    assert counted.to_numpy() == close(weighted.to_numpy())

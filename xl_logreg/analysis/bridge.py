@@ -18,7 +18,8 @@ def as_problem(dataset: Dataset, design: Design, family: Family, robust: bool = 
     extras = dataset.extras
     clusters = extras.get("cluster")
     if robust and clusters is None:  # a row of counts is one draw, but a weight is many
-        clusters = EACH_OBSERVATION if dataset.trials is None else dataset.rows
+        is_counted = dataset.trials is not None and "strata" not in extras  # there, a set is one
+        clusters = dataset.rows if is_counted else EACH_OBSERVATION
     x, y, weights = _matrix(dataset, design), dataset.y, dataset.weights
     return Problem(x, y, weights, family, extras.get("offset"), extras.get("strata"), clusters)
 

@@ -32,6 +32,8 @@ def _weakest(fitted: Fitted, price: float) -> Group | None:
     groups, result = fitted.design.groups(), fitted.estimate
     products = [group for group in groups if len(group) > 1]
     sources = {column for own in result.redundant.values() for column in own}
+    # Firth's fit has no robust errors, and a fold that happens to be separated must still go on.
+    by_wald = fitted.is_robust and not (fitted.is_resample and result.method == "firth")
     changes, held = {}, {}
     for group, columns in groups.items():
         if any(group < product for product in products):
@@ -41,7 +43,7 @@ def _weakest(fitted: Fitted, price: float) -> Group | None:
             return group
         if fitted.is_rescued:  # no test holds under its ridge
             continue
-        if fitted.is_robust:
+        if by_wald:
             changes[group] = fitted.chi_square(slopes) - price * len(slopes)
         elif sources.intersection(columns) and result.method == "mle":
             # A term that was left out for repeating this one can stand in for it.
