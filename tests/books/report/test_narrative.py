@@ -106,7 +106,7 @@ def test_a_threshold_is_judged_by_the_cost_that_it_implies():
         (
             {"Dose": [*X, None, None], "Ill": [*Y, 1, 1]},
             {"missing": "fill"},
-            ["perfectly predicted by blanks in Dose,"],
+            ["perfectly predicted by Dose being blank,"],
         ),
         (
             {"Age": X * 6, "Packs": [None] * 24 + [*X] * 3, "Smokes": [0] * 24 + [1] * 24},

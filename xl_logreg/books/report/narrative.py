@@ -197,7 +197,7 @@ def _separating(study: Study) -> str:
     """Where only a number's blanks do it, the number's own estimate is sound."""
     design = study.fitted.design
     terms = (design.terms[design.estimated[column]] for column in study.fitted.estimate.separating)
-    names = ("blanks in " * isinstance(f, Missing) + f.name for term in terms for f in term)
+    names = (f.name + " being blank" * isinstance(f, Missing) for term in terms for f in term)
     return joined(list(dict.fromkeys(names)), 4)
 
 
