@@ -1,6 +1,7 @@
 """The edge where results become pandas objects that show their notes, or cells."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -55,18 +56,27 @@ def _columns(result: Result) -> Sequence[Field]:
     ]
 
 
+@lru_cache(maxsize=64)  # pandas takes longer over a few labels than a small fit takes
+def _index(labels: tuple[object, ...], name: str | None = None) -> "pd.Index[Any]":
+    return pd.Index(list(labels), name=name)
+
+
 def as_pandas(result: Result, index: "pd.Index[Any] | None" = None) -> Any:
     """Labels become the index."""
     columns = _columns(result)
-    keys = [pd.Index(list(f.values), name=f.heading) for f in columns if f.kind == "label"]
+    keys = [_index(tuple(f.values), f.heading).view() for f in columns if f.kind == "label"]
     if keys:
         index = keys[0] if len(keys) == 1 else pd.MultiIndex.from_arrays(keys)
-    values = {field.heading: field.values for field in columns if field.kind != "label"}
-    table = (
-        NotedSeries(values["Value"], index, name="Value")
-        if result.is_list
-        else NotedFrame(values, index)
-    )
+    values = {f.heading: np.asarray(f.values) for f in columns if f.kind != "label"}
+    table: Any
+    if result.is_list:
+        table = NotedSeries(values["Value"], index, name="Value")
+    elif all(own.dtype == float for own in values.values()):  # one block is far quicker to build
+        table = NotedFrame(
+            np.array([*values.values()]).T, index, _index(tuple(values)).view(), copy=False
+        )
+    else:
+        table = NotedFrame(values, index)
     table.attrs["notes"] = _texts(result)
     return table
 
