@@ -1,8 +1,9 @@
 """A design matrix in working coordinates, held in whichever way makes its products cheapest."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
@@ -10,10 +11,10 @@ from scipy.linalg import lapack, solve_triangular
 from xl_logreg.core import Array
 
 BLOCK_NUMBERS = 2**17  # a block of rows this large stays in the processor's cache
+ALL = slice(None)  # as the one block of a small table, it needs no slicing
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     """The map from working coefficients to the user's."""
 
     centre: Array
@@ -87,13 +88,13 @@ class Stored(Basis):
     gram: Array | None = None
 
     def block(self, rows: slice | Array) -> Array:
-        return self.working[:, rows]
+        return self.working if rows is ALL else self.working[:, rows]
 
     def scores(self, native: Array, rows: slice) -> Array:
-        return native @ self.working[:, rows]
+        return native.dot(self.working) if rows is ALL else native @ self.working[:, rows]
 
     def sums(self, residuals: Array, rows: slice) -> Array:
-        return residuals @ self.working[:, rows].T
+        return residuals.dot(self.working.T) if rows is ALL else residuals @ self.working[:, rows].T
 
     def narrowed(self, frame: Frame, independent: list[int]) -> Basis:
         return Stored(frame, self.working[independent])
@@ -146,11 +147,13 @@ def whitened(basis: Basis, triangle: Array, *, bounded: bool = False) -> Stored:
     if bounded:  # only ever down: under a penalty, a whitened column may be all but empty
         spread = np.maximum(np.abs(working).max(axis=1), 1)
         whitening, working = whitening / spread, working / spread[:, None]
-    return Stored(replace(basis.frame, transform=basis.frame.transform @ whitening), working)
+    return Stored(basis.frame._replace(transform=basis.frame.transform @ whitening), working)
 
 
 def row_blocks(height: int, width: int) -> list[slice]:
     step = max(BLOCK_NUMBERS // max(width, 1), 1024)
+    if height <= step:
+        return [ALL]
     return [slice(start, start + step) for start in range(0, height, step)]
 
 

@@ -23,6 +23,9 @@ def factorise(matrix: Array) -> Array | None:
 
 
 def solve(matrix: Array, vector: Array) -> Array | None:
+    if 0 < len(vector) < THREADED:
+        _, solution, failed = lapack.dposv(matrix, vector)
+        return None if failed else solution
     if not len(vector):
         return vector
     factor = factorise(matrix)

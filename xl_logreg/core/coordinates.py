@@ -87,7 +87,9 @@ def _scaled(x: Array, sample: Array | None, ridge: Array | None) -> tuple[Basis,
 def _frame(centre: Array, spread: Array, varies: Array) -> Frame:
     (kept,) = varies.nonzero()
     if len(kept) == len(varies):
-        return Frame(centre, np.diag(1 / spread), kept, {})
+        transform = np.zeros((len(spread), len(spread)))
+        np.divide(1, spread, out=transform.ravel()[:: len(spread) + 1])  # quicker than np.diag
+        return Frame(centre, transform, kept, {})
     rows = np.r_[0, kept + 1]
     constant: dict[int, list[int]] = {int(j): [] for j in np.flatnonzero(~varies)}
     return Frame(centre, np.eye(len(spread))[:, rows] / spread[rows], kept, constant)

@@ -67,7 +67,7 @@ def minimise(
         if step is not None:
             size = _relative_size(step, coefficients)
             quadratic = fresh and hessian_cost != APPROXIMATE and l1 is None
-            promised = -point.gradient.dot(step) / 2
+            promised = -float(point.gradient.dot(step)) / 2
             if 0 <= promised < gain or _has_converged(size, previous, fresh, quadratic, tolerance):
                 return Solution(coefficients + step, True, point.cost - promised, newton, hessian)
             if size > WILD and l1 is None:
@@ -106,6 +106,12 @@ def _tamed(step: Array, hessian: Array, gradient: Array, coefficients: Array) ->
 
 
 def _relative_size(step: Array, coefficients: Array) -> float:
+    if len(step) < 12:  # where numpy's calls cost more than the arithmetic
+        sizes = [
+            abs(s) / (abs(c) + 1.0)
+            for s, c in zip(step.tolist(), coefficients.tolist(), strict=False)
+        ]
+        return max(sizes) + 0 * sum(sizes)  # the sum lets a NaN through
     return float(np.maximum.reduce(np.abs(step) / (np.abs(coefficients) + 1.0)))
 
 

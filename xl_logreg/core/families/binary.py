@@ -29,7 +29,7 @@ class Binary(FreeFamily):
         work = np.empty((4, *scores.shape))  # one allocation: fresh memory is slow to touch
         losses, residuals, curvature = work[0], work[1], work[2]
         odds, beyond = np.multiply(scores, target, work[3]), None
-        if np.count_nonzero(odds > LARGEST_EXPONENT):
+        if odds.size and not odds.item(odds.argmax()) <= LARGEST_EXPONENT:
             beyond = np.maximum(odds - LARGEST_EXPONENT, 0)
             np.minimum(odds, LARGEST_EXPONENT, out=odds)
         np.exp(odds, out=odds)

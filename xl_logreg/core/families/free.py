@@ -49,7 +49,8 @@ class _SummedLoss(Likelihood):
     def __init__(self, family: FreeFamily, basis: Basis, problem: Problem) -> None:
         super().__init__(basis, problem)
         self.family = family
-        self.target = family.targets(problem.y)
+        target = family.targets(problem.y)
+        self.targets = [(rows, target[..., rows]) for rows in self.blocks]
         self.shape = self.parameters.shape[family.classes == 2 :]
 
     def __call__(self, working: Array, with_hessian: bool) -> Point:
@@ -57,11 +58,11 @@ class _SummedLoss(Likelihood):
         native = basis.to_native(working.reshape(self.shape))
         cost: Any = None
         hessian: Any = None
-        for rows in self.blocks:
+        for rows, target in self.targets:
             scores = basis.scores(native, rows)
             if problem.offset is not None:
                 scores += problem.offset[rows]
-            loss, residuals, curvature = family.log_loss(scores, self.target[..., rows])
+            loss, residuals, curvature = family.log_loss(scores, target)
             weights = None if problem.weights is None else problem.weights[rows]
             if weights is not None:
                 loss *= weights

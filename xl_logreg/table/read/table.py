@@ -171,7 +171,7 @@ def _labelled(frame: pd.DataFrame, predictors: Predictors) -> tuple[pd.DataFrame
 def _numeric_columns(
     matrix: Array, kinds: list[str], context: Context
 ) -> tuple[list[Column], Array | None]:
-    pairs = zip(matrix.T, kinds, strict=True)
+    pairs = [(matrix[:, place], kind) for place, kind in enumerate(kinds)]
     # One pass proves every number finite; only a doubtful matrix is examined by column.
     if not context.missing.numbers and np.add.reduce(matrix, axis=None) * 0 == 0:
         return [Column("", context.first_row, own, kind, True) for own, kind in pairs], matrix
