@@ -111,3 +111,11 @@ def test_a_step_may_be_tiny_or_huge(unit):
     fitted = fit_table(x, Y, Options())
     (step,) = contrasts_of(fitted, with_readable_steps(fitted, Options()))
     assert step.after / unit == close(20)
+
+
+def test_the_notes_say_where_crude_ratios_are_found_another_way():
+    x = DATA[["Age"]].assign(Rare=DATA.index.isin(DATA.index[Y == 1][:3]))
+    table = lr.odds(x, Y)
+    assert figures(table.iloc[0], "Crude") == peer("Age", "Age")
+    assert "no correction, and Wald intervals" in str(table.attrs["notes"])
+    assert "no correction" not in str(lr.odds(x, Y, method="firth").attrs["notes"])

@@ -52,7 +52,7 @@ def odds_of(fitted: Fitted, options: Options, adjusted: Intervals | None = None)
     """`adjusted` saves computing `log_odds_ratios` again for the same options."""
     contrasts, names = contrasts_of(fitted, options), fitted.layout.contrasts
     adjusted = adjusted or log_odds_ratios(fitted, contrasts, options)
-    crude, corrected = _crude(fitted, contrasts, options)
+    crude, crude_notes = _crude(fitted, contrasts, options)
     rows = contrasts * len(names)
     fields = [
         labels("Predictor", [c.predictor for c in rows]),
@@ -71,18 +71,16 @@ def odds_of(fitted: Fitted, options: Options, adjusted: Intervals | None = None)
     for name, found in (("Crude", crude), ("Adjusted", adjusted)):
         fields += _fields(name, found, is_reference, not fitted.penalty, options)
     notes = [*fitted.model.remarks, *([NO_INFERENCE] if fitted.penalty else adjusted.notes)]
-    if corrected:
-        notes.append(Note("method", f"Firth's correction in {corrected} of the crude fits"))
+    notes += crude_notes
     if any(contrast.kind == "quartile" for contrast in contrasts):
         notes.append(Note("method", "a curved predictor is compared at its quartiles"))
     return Result(fields, notes)
 
 
-def _crude(fitted: Fitted, contrasts: list[Contrast], options: Options) -> tuple[Intervals, int]:
-    """Each predictor alone, or with those it interacts with, on the same rows.
-
-    Also gives the number of these fits that were separated.
-    """
+def _crude(
+    fitted: Fitted, contrasts: list[Contrast], options: Options
+) -> tuple[Intervals, list[Note]]:
+    """Each predictor alone, or with those it interacts with, on the same rows."""
     sets, corrected = len(fitted.layout.contrasts), 0
     figures = [np.empty((5, sets, 0))]
     by_predictor = [list(own) for _, own in groupby(contrasts, lambda c: c.predictor)]
@@ -90,7 +88,12 @@ def _crude(fitted: Fitted, contrasts: list[Contrast], options: Options) -> tuple
         alone = fit_design(fitted, fitted.design.subset({own[0].predictor, *own[0].subgroup}))
         corrected += bool(alone.estimate.separating)
         figures.append(np.reshape(log_odds_ratios(alone, own, options)[:5], (5, sets, -1)))
-    return Intervals(*np.concatenate(figures, axis=-1).reshape(5, -1)), corrected
+    texts = [f"Firth's correction in {corrected} of the crude fits"] * bool(corrected)
+    if fitted.estimate.separating and options.method == "auto" and corrected < len(by_predictor):
+        kind = "profile-likelihood" if options.interval == "profile" else "Wald"
+        texts.append(f"a crude fit that is not separated has no correction, and {kind} intervals")
+    found = Intervals(*np.concatenate(figures, axis=-1).reshape(5, -1))
+    return found, [Note("method", text) for text in texts]
 
 
 def _fields(
