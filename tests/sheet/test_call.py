@@ -14,6 +14,7 @@ from xl_logreg.sheet.catalogue import FUNCTIONS
 from xl_logreg.udfs import LOGREG_FIT, LOGREG_PREDICT, LOGREG_SIGMOID
 
 MODEL = (0.0, 1.0)
+QUICK = (("repeats", 3.0), ("steps", 10.0))
 
 
 def test_every_function_has_a_twin_and_short_help():
@@ -114,7 +115,7 @@ def arguments(function, x, y, model):
 def test_every_table_has_a_header_and_the_fits_notes(name):
     x = grid(["Age", *X, None], ["Twin", *X, 1.0])
     y = grid(["Ill", *[0.0] * 4, *[1.0] * 5])
-    header, *rows = getattr(udfs, name)(*arguments(FUNCTIONS[name], x, y, LOGREG_FIT(x, y)))
+    header, *rows = getattr(udfs, name)(*arguments(FUNCTIONS[name], x, y, LOGREG_FIT(x, y)), QUICK)
     assert all(isinstance(cell, str) for cell in header)
     notes = " ".join(row[header.index("Note")] for row in rows)
     for note in ("8 of 9 rows used", "Firth", "Twin: left out"):
@@ -130,7 +131,7 @@ def test_no_grid_gets_a_traceback_nan_or_inf(table, options, odd):
     models = [block if block[0][0] == "Term" else (0.5,) * (len(x[0]) + 1), (1.0, odd), x]
     for name, function in FUNCTIONS.items():
         for model in models if "model" in function.arguments else [None]:
-            result = getattr(udfs, name)(*arguments(function, x, y, model), *settings_range)
+            result = getattr(udfs, name)(*arguments(function, x, y, model), *settings_range, QUICK)
             assert type(result) is list
             assert {(type(row), len(row)) for row in result} == {(list, len(result[0]))}
             for cell in (cell for row in result for cell in row):

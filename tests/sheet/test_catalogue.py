@@ -62,6 +62,7 @@ EXAMPLES = {
 UNMOVED = {
     "reference": {"STATS", "ANOVA", "DIAGNOSTICS", "CV", "VALIDATE"},
     "event": {"ANOVA", "CV"},
+    "pool": {"COLUMNS"},  # it decides only whether a column of very many levels is kept
     "cluster": {"FIT"},
     "robust": {"FIT", "CV", "VALIDATE"},
 }
@@ -89,6 +90,8 @@ def test_no_function_ignores_an_option(name):
     function, ignored = FUNCTIONS[name], []
     for option in OPTIONS:
         value, beside = EXAMPLES[option]
+        if name == "LOGREG_COLUMNS" and OPTIONS[option].kind == "column":
+            value = "Code"  # it describes x alone
         y = DATA["Grade" if option == "ordered" else "Ill"]
         if option not in function.options:
             ((error, text),) = figures(function, {option: value}, y)

@@ -11,6 +11,7 @@ from xl_logreg.analysis.options import Options
 from xl_logreg.core import Array
 from xl_logreg.core.penalty import standard_deviations
 from xl_logreg.table.design.spec import numbers_by_name
+from xl_logreg.table.design.terms import Cases
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Comparison:
     lower: float
     upper: float
     p: float
+    clusters: float = np.inf  # on the side that has fewer
 
     @property
     def flaw(self) -> str:
@@ -59,10 +61,25 @@ def with_readable_steps(fitted: Fitted, options: Options) -> Options:
 def comparisons_of(fitted: Fitted, contrasts: list[Contrast], found: Intervals) -> list[Comparison]:
     """`found` is what `log_odds_ratios` gives for these contrasts. References keep their rows."""
     names, comparisons = fitted.layout.contrasts, []
+    cases = fitted.design.cases(fitted.dataset)
     figures = zip(*np.exp([found.sizes, found.lower, found.upper]), found.p, strict=True)
     for label, name in enumerate(names, 1):
         classes, versus = ([0, label], name) if len(names) > 1 else (slice(None), "")
         for contrast in contrasts:
             counts = np.array([contrast.before_counts, contrast.after_counts])[:, classes]
-            comparisons.append(Comparison(contrast, versus, counts, *next(figures)))
+            comparisons.append(
+                Comparison(
+                    contrast, versus, counts, *next(figures), _clusters(fitted, cases, contrast)
+                )
+            )
     return comparisons
+
+
+def _clusters(fitted: Fitted, cases: Cases, contrast: Contrast) -> float:
+    if (clusters := fitted.dataset.extras.get("cluster")) is None:
+        return np.inf
+    sides = [contrast.rows]
+    if contrast.kind == "level":
+        values = cases.values[contrast.predictor]
+        sides = [contrast.rows & (values == own) for own in (contrast.before, contrast.after)]
+    return min(len(np.unique(clusters[side])) for side in sides)

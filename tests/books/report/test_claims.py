@@ -107,3 +107,13 @@ def test_an_interaction_is_told_by_subgroup_and_a_curve_by_range():
     assert "There is evidence that the effect of Dose differs with Sex" in text
     assert "There is evidence that the effect of Age bends" in text
     assert "{:.4g} rather than {:.4g}: ".format(*data["Age"].quantile([0.75, 0.25])) in text
+
+
+@pytest.mark.parametrize(
+    ("clinics", "verdict"), [(6, Verdict.UNTESTED), (12, Verdict.DIFFUSE), (20, Verdict.CLEAR)]
+)
+def test_a_claim_needs_enough_clusters_however_many_rows_they_hold(clinics, verdict):
+    clinic = np.arange(1200) % clinics
+    data = pd.DataFrame({"Clinic": clinic, "Treated": clinic % 2})
+    data = with_outcome(data, 2.0 * data["Treated"] - 1, np.random.default_rng(0))
+    assert [found.verdict for found in study_of(data, cluster="Clinic").findings] == [verdict]

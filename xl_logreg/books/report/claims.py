@@ -13,6 +13,7 @@ from xl_logreg.books.report.overlap import overlap_of
 from xl_logreg.core import Array
 
 LEAST_ROWS, LEAST_EVENTS = 20, 10  # on each side of a comparison; and of each outcome, in all
+LEAST_CLUSTERS = 10  # on each side too: sandwich errors from fewer are far too small
 # The shares that others account for, from which a predictor may be lost among them, and must be.
 BLURRED, REPEATED = 0.8, 0.9
 
@@ -52,6 +53,8 @@ class Finding(NamedTuple):
 
 
 def has_support(comparison: Comparison) -> bool:
+    if comparison.clusters < LEAST_CLUSTERS:
+        return False
     by_class = comparison.counts.sum(axis=0) / (1 if comparison.contrast.kind == "level" else 2)
     has_rows = comparison.counts.sum(axis=1).min() >= LEAST_ROWS
     return bool(has_rows and by_class.sum() - by_class.max() >= LEAST_EVENTS)
@@ -87,6 +90,10 @@ def findings_of(
     evidence = [tests[names[0]] if len(names) == 1 else _joint(fitted, names) for names in units]
     family = len(units) + tried - len(tests)  # what `select` dropped was tried too
     adjusted = np.minimum([own.p * family for own in evidence], 1)
+
+    clusters = fitted.dataset.extras.get("cluster")
+    if clusters is not None and len(np.unique(clusters)) < LEAST_CLUSTERS:
+        adjusted[:] = np.nan
 
     findings = []
     for names, own, p in zip(units, evidence, adjusted, strict=True):

@@ -10,7 +10,13 @@ from xl_logreg.analysis.evaluation import calibration_of, confusion_of
 from xl_logreg.analysis.intervals import confidence_text
 from xl_logreg.analysis.odds import ratio_text
 from xl_logreg.analysis.result import Field, Result
-from xl_logreg.books.report.claims import LEAST_EVENTS, LEAST_ROWS, Evidence, has_support
+from xl_logreg.books.report.claims import (
+    LEAST_CLUSTERS,
+    LEAST_EVENTS,
+    LEAST_ROWS,
+    Evidence,
+    has_support,
+)
 from xl_logreg.books.report.grids import Cell, Exhibit, exhibit, side_by_side
 from xl_logreg.books.report.phrases import compared, joined
 from xl_logreg.books.report.study import Study
@@ -69,6 +75,8 @@ def _reading(study: Study) -> str:
     return (
         f"{text} A comparison is claimed if its predictor is clear, its interval excludes no "
         f"effect, and it has {LEAST_ROWS} rows on each side and {LEAST_EVENTS} of each outcome."
+        + f" Each side also needs {LEAST_CLUSTERS} clusters."
+        * ("cluster" in study.fitted.dataset.extras)
     )
 
 

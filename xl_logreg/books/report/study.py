@@ -30,7 +30,7 @@ from xl_logreg.progress import stage
 from xl_logreg.table.read.cells import is_blank
 
 # Profiles cost rows times terms squared. Within either limit, they add under half to a report.
-MOST_PROFILING, FEW_TERMS = 5e6, 20
+MOST_PROFILING, FEW_TERMS = 5e7, 20
 
 
 @dataclass(frozen=True)
