@@ -1,6 +1,7 @@
 """The live workbook at work in a real LibreOffice."""
 
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -188,3 +189,13 @@ def test_saving_keeps_the_names_and_excels_macro_link(workbook, tmp_path):
     assert workbook.button_url().startswith("service:")
     workbook.write("Data.C102", [[99.0, 99.0, "No"]])
     assert_shows_the_fit_of(workbook, [*ROWS, [99.0, 99.0, "No"]])
+
+
+def test_a_frozen_workbook_of_format_2_computes_and_redraws(office):
+    office.open((Path(__file__).parents[1] / "fixtures/workbook_v2.xlsx").as_uri())
+    before = office.pictures()
+    office.write("Data.C2", [[30.0]])
+    office.settle()
+    assert_shows_the_fit_of(office, [[30.0, *ROWS[0][1:]], *ROWS[1:]])
+    office.dispatch("vnd.sun.star.job:alias=logreg_chart")
+    assert len(office.pictures()) == 1 and office.pictures() != before

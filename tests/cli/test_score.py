@@ -5,6 +5,7 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 
 import xl_logreg as lr
 from tests.support.cells import close
@@ -120,3 +121,17 @@ def test_two_commands_predict_every_loan(reference, tmp_path):
     assert score(report, reference / "real/loan_test.csv", output) == 0
     predictions = pd.read_csv(output)["Prediction"]
     assert len(predictions) == 123 and set(predictions) == {0, 1}
+
+
+@pytest.mark.parametrize(("name", "threshold"), [("workbook_v2", 0.5), ("report_v1", 0.3)])
+def test_frozen_files_still_score(name, threshold, tmp_path):
+    output = tmp_path / "out.csv"
+    assert score(FORMAT_1.with_stem(name), SAMPLES / "admissions.csv", output) == 0
+    chances = (
+        sm.Logit(EXAMS["Admitted"] == "Yes", sm.add_constant(EXAMS.iloc[:, :2]))
+        .fit(disp=0)
+        .predict()
+    )
+    scored = pd.read_csv(output)
+    assert scored.iloc[:, 3].to_numpy() == close(chances)
+    assert list(scored.iloc[:, 4] == "Yes") == list(chances >= threshold)
