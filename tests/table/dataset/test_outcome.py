@@ -1,3 +1,5 @@
+import pandas as pd
+
 import xl_logreg as lr
 from tests.support.cells import BASE, X, Y, close
 from tests.support.tables import fit_as_told, fit_in, in_each_host, refusal, remedy_in, table
@@ -19,3 +21,14 @@ def test_the_remedy_for_one_class_and_bare_coefficients():
 def test_a_sign_that_recurs_among_numeric_classes_is_no_class(host):
     rows = table(x=X * 2, y=[*Y, *["--"] * 8])
     assert list(fit_as_told(host, rows, "missing_values").classes) == [0, 1]
+
+
+def test_a_pandas_category_gives_the_order_only_if_it_declares_one():
+    def fit(classes, **declared):
+        y = pd.Categorical([classes[at] for at in [0, 1, 2, 1, 2, 0, 1, 0] * 2], **declared)
+        return list(lr.fit(X * 2, pd.Series(y), ordered=True).classes)
+
+    words = ["Low", "Mid", "High"]
+    assert fit(words, categories=words, ordered=True) == words
+    assert "has no order" in refusal(fit, words)
+    assert fit([1, 2, 3], categories=[3, 1, 2]) == [1, 2, 3]

@@ -99,12 +99,13 @@ def ranked_order(
     example = setting("ordered", "lowest; middle; highest")
     known = listing([label_text(label) for label in classes], 8, 20)
     if isinstance(ordered, bool):
-        if column.kind != "category" and any(isinstance(label, str) for label in classes):
+        if not column.is_ordered and any(isinstance(label, str) for label in classes):
             raise LogRegError(
                 f"{shorten(column.name)} is text, which has no order. Put its classes ({known}) in "
                 f"order, as in {example}."
             )
-        return list(range(len(classes)))
+        places = range(len(classes))
+        return list(places) if column.is_ordered else sorted(places, key=classes.__getitem__)
     texts = [label_text(entry) for entry in ordered]
     if len(texts) == 1:  # a comma separates only where no semicolon does
         texts = list(filter(None, map(trim, texts[0].split(";" if ";" in texts[0] else ","))))

@@ -34,6 +34,7 @@ class Column:
     fault: tuple[int, str] | None = None
     doubt: tuple[int, str] | None = None  # a fault only if the column is read as numbers
     order: Sequence[Label] = ()  # of a pandas category's levels
+    is_ordered: bool = False  # and whether it declares them to run from low to high
     # Where a file's numerals went straight to numbers, this reads them again with their text.
     with_texts: Callable[[], "Column"] | None = None
     missing_values: Sequence[Label] = ()  # those given, which a remedy must keep

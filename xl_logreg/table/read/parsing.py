@@ -59,7 +59,7 @@ def from_series(series: "pd.Series[Any]", context: Context) -> Column:
     order = [
         cell for cell in map(read_cell, dtype.categories) if isinstance(cell, str | float | bool)
     ]
-    return replace(column, kind="category", order=order)
+    return replace(column, kind="category", order=order, is_ordered=bool(dtype.ordered))
 
 
 def from_cells(cells: Array, context: Context) -> Column:
