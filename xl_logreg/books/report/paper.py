@@ -178,8 +178,8 @@ def _inference(study: Study) -> Iterator[str]:
         yield "Standard errors are sandwich estimates."
     test = "penalised " * (fitted.estimate.method == "firth") + "likelihood-ratio"
     yield (
-        f"Odds ratios have {confidence_text(study.options)} {study.intervals.method} confidence "
-        "intervals. Each predictor was tested as a whole by a "
+        f"Adjusted odds ratios have {confidence_text(study.options)} {study.intervals.method} "
+        "confidence intervals. Each predictor was tested as a whole by a "
         f"{'Wald' if fitted.is_robust else test} "
         "test, with Bonferroni's adjustment."
     )
