@@ -84,9 +84,6 @@ class Model:
         estimated = set(self.design.estimated)
         return [write_term(t) for at, t in enumerate(self.design.terms) if at not in estimated]
 
-    def contrasts(self) -> list[str]:
-        return self.layout.contrasts
-
     def by_term(self, matrix: Array, name: str) -> "pd.Series[float] | pd.DataFrame":
         index, shown = pd.Index(self.terms, name="Term"), self.layout.shown(matrix)
         if len(shown) == 1:

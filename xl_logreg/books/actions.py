@@ -25,16 +25,12 @@ from xl_logreg.table.read.cells import ErrorCell, read_cell
 def chart_picture(found: selection.Gathered) -> bytes:
     """The sheet's own model if it has one. Where formulas cannot compute, a fit to the data."""
     job = job_from_selection(found)
-    if found.model is None or _is_error(found.model[0][0]):
+    if found.model is None or isinstance(read_cell(found.model[0][0]), ErrorCell):
         fitted = job.fit()
         scored = score_dataset(fitted.model, fitted.dataset)
     else:
         scored = score(found.model, job.x, job.y, job.options)
     return png(boundary_of(scored, job.options))
-
-
-def _is_error(cell: object) -> bool:
-    return isinstance(read_cell(cell), ErrorCell) or str(cell).startswith("Err:")
 
 
 def write_report(found: selection.Gathered, document: str) -> Path:

@@ -16,10 +16,10 @@ from xl_logreg.books.originals import as_text, grid_for, sheet_column
 from xl_logreg.books.writer import PERCENT, Book, Filled
 from xl_logreg.core import Array
 from xl_logreg.errors import LogRegError, counted, listing, setting, shorten
-from xl_logreg.table.dataset import Schema
+from xl_logreg.table.dataset import Schema, blanks_among
 from xl_logreg.table.dataset.for_model import NewRows, rows_for_model
 from xl_logreg.table.labels import label_key
-from xl_logreg.table.read.column import MISSING, UNKNOWN
+from xl_logreg.table.read.column import UNKNOWN
 from xl_logreg.table.read.header import column_names, headings_of
 from xl_logreg.table.read.source import SHEET_COLUMNS, SHEET_ROWS, Cells
 from xl_logreg.table.read.table import Table
@@ -38,7 +38,7 @@ def flaws_of(schema: Schema, new: NewRows) -> Iterator[Flaw]:
     fill, pool = setting("missing", "fill"), setting("pool", 1)
     for name, levels in schema.levels.items():
         own, shown = new.values[name], shorten(name, 30)
-        is_blank = own == MISSING if levels else np.isnan(own)
+        is_blank = blanks_among(own, levels)
         yield Flaw(f"{shown} is blank", is_blank, fill, name not in schema.blanks)
         if levels:
             text = f"{shown} has a level that the model lacks"

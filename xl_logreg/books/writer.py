@@ -176,8 +176,7 @@ class Sheet:
 
     def add_table(self, last_row: int, headings: Sequence[str], options: Style) -> None:
         """An Excel table from A1. Call it first, then write the header cells and the rows."""
-        columns = options.get("columns") or [{}] * len(headings)
-        named = [own | {"header": _encodable(h)} for own, h in zip(columns, headings, strict=True)]
+        named = [{"header": _encodable(heading)} for heading in headings]
         # XlsxWriter refuses a table while streaming only because it writes the cells itself.
         streamed, self.raw.constant_memory = self.raw.constant_memory, False
         self.raw.add_table(0, 0, last_row, len(headings) - 1, options | {"columns": named})
@@ -221,11 +220,9 @@ class Sheet:
         for column, width in enumerate(widths, first):
             self.raw.set_column_pixels(column, column, width, style and self.book.format(style))
 
-    def picture(
-        self, row: int, column: int, figure: Figure, description: str, **placing: int
-    ) -> None:
+    def picture(self, row: int, column: int, figure: Figure, description: str) -> None:
         options = {"image_data": io.BytesIO(png(figure)), "description": _escaped(description)}
-        self.raw.insert_image(row, column, "chart.png", options | placing | {"object_position": 3})
+        self.raw.insert_image(row, column, "chart.png", options | {"object_position": 3})
 
 
 def column_cells(column: Column) -> Array:

@@ -96,7 +96,7 @@ def chart(title: str, subtitle: str = "", height: int = PIXELS[1]) -> Iterator[t
         yield figure, figure.add_subplot()
 
 
-def legend(figure: Figure, entries: Sequence[tuple[Any, str]], title: str | None = None) -> None:
+def legend(figure: Figure, entries: Entries) -> None:
     """Below the axes, where it hides nothing."""
     widest = max(len(text) for _, text in entries)
     handles, texts = zip(*entries, strict=True)
@@ -107,7 +107,6 @@ def legend(figure: Figure, entries: Sequence[tuple[Any, str]], title: str | None
         ["."] * len(texts),
         loc="outside lower center",
         ncols=columns,
-        title=title,
         columnspacing=1.4,
         handletextpad=0.4,
     )

@@ -6,11 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from xl_logreg.analysis.bridge import as_problem
 from xl_logreg.analysis.options import Options
 from xl_logreg.analysis.predictions import Scored
 from xl_logreg.core import Array
-from xl_logreg.core.estimate import Estimate, estimate_at
+from xl_logreg.core.estimate import Estimate
 from xl_logreg.errors import LogRegError, setting, shorten
 from xl_logreg.table.dataset import Dataset
 from xl_logreg.table.design.terms import Cases
@@ -139,10 +138,6 @@ class View:
     @cached_property
     def _estimate(self) -> Estimate | None:
         """A band holds only if the model is the unpenalised fit of these very rows."""
-        model, dataset = self.scored.model, self.scored.dataset
-        if not model.has_event or self.fit:
-            return self.fit if model.has_event else None
-        if self.options.cluster is not None and "cluster" not in dataset.extras:
+        if not self.scored.model.has_event:
             return None
-        problem = as_problem(dataset, model.design, model.family, self.options.robust)
-        return estimate_at(problem, model.matrix[:, [0, *(j + 1 for j in model.design.estimated)]])
+        return self.fit or self.scored.estimate(self.options.robust)

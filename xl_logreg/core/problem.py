@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_logreg.core import Array
-from xl_logreg.core.coded import Coded, Matrix
+from xl_logreg.core.coded import Matrix
 from xl_logreg.core.family import Family
 
 # As `clusters`: plain robust errors, where a row of weight w is w clusters of one observation.
@@ -35,14 +35,7 @@ class Problem(NamedTuple):
         return Problem(self.x[rows], self.y[rows], weights, self.family, *taken)
 
     def scores(self, coefficients: Array) -> Array:
-        # A column at a time, so that equal rows get equal scores; a matrix product may not tie.
-        scores = np.repeat(coefficients[:, :1], len(self.y), axis=1)
-        x, slopes = self.x, coefficients[:, 1:]
-        if isinstance(x, Coded):
-            scores += (x.levels @ slopes.T).T
-            slopes, x = slopes[:, x.places], x.numbers
-        for own, column in zip(slopes.T, x.T, strict=True):
-            scores += own[:, None] * column
+        scores: Array = coefficients[:, :1] + (self.x @ coefficients[:, 1:].T).T
         if self.offset is not None:
             scores += self.offset
         return scores[0] if len(scores) == 1 else scores

@@ -37,12 +37,7 @@ def choose_strength(problem: Problem, l1_ratio: float, standardize: bool, seed: 
         for index, strength in enumerate(candidates):
             penalty = Penalty.of(strength, l1_ratio, units)
             guess = estimate(training, "auto", penalty, guess).coefficients
-            scores = guess[:, :1] + (held.x @ guess[:, 1:].T).T
-            if held.offset is not None:
-                scores += held.offset
-            loss = held.family.mean_loss(
-                scores[0] if len(scores) == 1 else scores, held.y, held.weights
-            )
+            loss = held.family.mean_loss(held.scores(guess), held.y, held.weights)
             losses[index] += loss * held.counts().sum()
     return candidates[int(losses.round(8).argmin())]
 

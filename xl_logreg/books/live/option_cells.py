@@ -4,10 +4,11 @@ from itertools import groupby
 
 from xl_logreg.analysis.options import OPTIONS
 from xl_logreg.books.drop_downs import drop_down
-from xl_logreg.books.live.setup import LISTED, OPTION_ROLES
+from xl_logreg.books.live.setup import LISTED
 from xl_logreg.books.live.sheets import Live, at, blank_kept
 from xl_logreg.books.live.variables import put_figures
 from xl_logreg.books.writer import INPUT, NOTE, WRAPPED, Sheet
+from xl_logreg.table.dataset.roles import VALUE_ROLES
 
 # These are on the first sheet, each with a hint.
 MAIN_OPTIONS = {
@@ -56,7 +57,7 @@ def put_options(live: Live) -> None:
         *_OF_OTHER_FUNCTIONS,
         *MAIN_OPTIONS,
         *LISTED,
-        *(set(OPTION_ROLES) - set(live.setup.chosen)),
+        *(set(VALUE_ROLES) - set(live.setup.chosen)),
     }
     names = [name for name in OPTIONS if name not in elsewhere]
     table, row = at(sheet, _TOP - 1, 0, _ROOM, 2), _TOP

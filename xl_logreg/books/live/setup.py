@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from xl_logreg.analysis.options import OPTIONS, keyword
+from xl_logreg.analysis.options import OPTIONS, Options, keyword
 from xl_logreg.analysis.outputs import Grid
 from xl_logreg.books.job import Job
 from xl_logreg.books.writer import column_cells
 from xl_logreg.errors import LogRegError
 from xl_logreg.notes import Note
-from xl_logreg.sheet.call import call
 from xl_logreg.table.dataset.for_fit import dataset_for_fit
-from xl_logreg.table.dataset.roles import COLUMN_ROLES, read_roles
+from xl_logreg.table.dataset.predictors import judge_columns
+from xl_logreg.table.dataset.roles import VALUE_ROLES, read_roles
 from xl_logreg.table.labels import label_text
 from xl_logreg.table.names import named_columns
 from xl_logreg.table.read.cells import is_blank
@@ -23,8 +23,7 @@ from xl_logreg.table.read.header import column_names
 from xl_logreg.table.read.source import SHEET_COLUMNS, SHEET_ROWS, Cells
 
 OUTCOME, PREDICTOR, CATEGORY, LEFT_OUT = "outcome", "predictor", "category", "left out"
-OPTION_ROLES = tuple(role for role in COLUMN_ROLES if role != "rows")  # that one takes conditions
-ROLES = (OUTCOME, PREDICTOR, CATEGORY, LEFT_OUT, *OPTION_ROLES)
+ROLES = (OUTCOME, PREDICTOR, CATEGORY, LEFT_OUT, *VALUE_ROLES)
 # The roles that each of these options lists, and those that a new case needs a value for.
 LISTED = {"columns": (PREDICTOR, CATEGORY), "categorical": (CATEGORY,)}
 IN_A_CASE = (PREDICTOR, CATEGORY, "offset")
@@ -67,7 +66,7 @@ class Setup:
     @cached_property
     def settings(self) -> dict[str, Any]:
         """Every option, as the formulas get it."""
-        listed = LISTED | {role: (role,) for role in OPTION_ROLES}
+        listed = LISTED | {role: (role,) for role in VALUE_ROLES}
         derived = {name: SEPARATOR.join(self.having(*roles)) for name, roles in listed.items()}
         return dict.fromkeys(OPTIONS, "") | derived | dict(self.chosen) | {"headers": True}
 
@@ -103,7 +102,8 @@ def set_up(job: Job, is_strict: bool) -> Setup:
     except LogRegError:
         if is_strict:
             raise
-        used = _usable(job)
+        judged = judge_columns(found.columns, found.table.columns, found.observations, Options())
+        used = [predictor.column.name for predictor in judged if predictor.is_used]
     coded: list[str] = []
     with suppress(LogRegError):
         coded = named_columns(options.categorical, used, "categorical")
@@ -122,11 +122,6 @@ def set_up(job: Job, is_strict: bool) -> Setup:
     setup = Setup(columns, roles, chosen, notes)
     _check_size(setup, found.table.height)
     return setup
-
-
-def _usable(job: Job) -> list[str]:
-    _, *described = call("LOGREG_COLUMNS", [job.x.values])
-    return [name for name, reading, *_ in described if not reading.startswith(LEFT_OUT)]
 
 
 def _as_cell(job: Job, name: str) -> Any:

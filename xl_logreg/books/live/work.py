@@ -9,7 +9,6 @@ from xl_logreg.books.live.setup import (
     IN_A_CASE,
     LEFT_OUT,
     LISTED,
-    OPTION_ROLES,
     SEPARATOR,
     SPARE_COLUMNS,
 )
@@ -37,6 +36,7 @@ from xl_logreg.sheet.selection import (
     TABLE,
     Extents,
 )
+from xl_logreg.table.dataset.roles import VALUE_ROLES
 
 NOT_RUNNING = (
     "The formulas cannot calculate. In Excel, enable macros; in Calc, run xl-logreg install calc. "
@@ -85,7 +85,7 @@ def _problem(live: Live) -> str:
         ),
         *(
             (f"{count(role)}>1", f'"On the sheet Variables, only one column can be {role}."')
-            for role in OPTION_ROLES
+            for role in VALUE_ROLES
         ),
     ]
     return "".join(f"IF({test},{text}," for test, text in checks) + '""' + ")" * len(checks)
@@ -182,7 +182,7 @@ def put_settings(live: Live) -> None:
     formulas = dict(live.option_cells)
     for option in LISTED:
         formulas[option] = f"MID({live.work_cells(option, last)},{len(SEPARATOR) + 1},32767)"
-    for role in OPTION_ROLES:
+    for role in VALUE_ROLES:
         otherwise = formulas.get(role, '""')
         formulas[role] = f"IFERROR({_of_role(live, role, 'name')},{otherwise})"
     for row, (name, value) in enumerate(live.setup.settings.items()):

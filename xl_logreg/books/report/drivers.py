@@ -80,7 +80,7 @@ def _key(study: Study) -> str:
         figure = f"the average change in the chance of {event_name(dataset)}, in percentage points"
     elif study.model.has_event:
         figure = f"the odds of {event_name(dataset)}, between rows of one matched set"
-    elif len(study.model.contrasts()) == 1:
+    elif len(study.model.layout.contrasts) == 1:
         figure = f"the odds of a higher class of {dataset.outcome}"
     else:
         figure = "the odds of one class against another"

@@ -43,7 +43,7 @@ def add_scored_rows(book: Book, study: Study) -> None:
 def _columns(study: Study, scored: Scored) -> list[tuple[str, Filled]]:
     """The results, the outcome, any weight, the table's own columns, and where each row was."""
     dataset, height = scored.dataset, min(len(scored.dataset.y), SHEET_ROWS - 1)
-    rows = np.arange(height) if dataset.rows is None else dataset.rows[:height]
+    rows = dataset.data_rows[:height]
     outcomes = np.array(dataset.classes, object)[dataset.y[:height]]
     known = [(dataset.outcome, Filled(outcomes, {}))]
     if dataset.weights is not None:

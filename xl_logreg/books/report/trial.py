@@ -25,7 +25,7 @@ from xl_logreg.table.dataset.roles import Roles, read_roles
 from xl_logreg.table.read.column import Column
 from xl_logreg.table.read.grid import Grid
 from xl_logreg.table.read.source import Cells
-from xl_logreg.table.read.spelling import read_texts
+from xl_logreg.table.read.spelling import plain_number
 from xl_logreg.table.read.table import Table
 
 
@@ -63,7 +63,7 @@ def hold_back(job: Job, wanted: str) -> tuple[Job, Unseen]:
     """`wanted` is a share of the rows, or conditions as for the option `rows`."""
     options = job.options
     roles = read_roles(job.x, job.y, options)
-    table, share = roles.table, read_texts([wanted], None).numbers[0]
+    table, share = roles.table, plain_number(wanted)
     allowed = np.ones(table.height, bool) if roles.chosen is None else roles.chosen
     choosing = _only_choosing(job, roles)
     if 0 < share < 1:
@@ -121,7 +121,7 @@ def _without(job: Job, defining: list[Column], roles: Roles) -> Job:
 
 def _drawn(dataset: Dataset, share: float, seed: int) -> Array:
     """The same share of each class, with rows and clusters kept whole."""
-    rows = np.arange(len(dataset.y)) if dataset.rows is None else dataset.rows
+    rows = dataset.data_rows
     units = np.unique(dataset.extras.get("cluster", rows), return_inverse=True)[1]
     mix = np.bincount(units, dataset.y) / np.bincount(units)
     order = np.lexsort((np.random.default_rng(seed).random(len(mix)), mix))

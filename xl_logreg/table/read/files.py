@@ -35,7 +35,6 @@ _AREA = re.compile(r"([A-Z]{1,3})([1-9]\d{0,6})?:([A-Z]{1,3})([1-9]\d{0,6})?")
 class File(NamedTuple):
     cells: Cells
     sheet: str | None = None  # the one that was read, if there was a choice
-    separator: str | None = None  # of a text file
 
 
 def read_file(
@@ -65,7 +64,7 @@ def read_file(
     mark = decimal or decimal_mark(examined) or {",": ".", ";": UNSURE}.get(text.separator)
     # A file that has NA among its numbers uses it for missing text too, as R writes it.
     is_from_r = text.has_bare_na or any(rows.holds(place, "NA") for place in profile.numeric)
-    return File(Cells(found.table, mark, ("NA",) * is_from_r, found.notes), None, text.separator)
+    return File(Cells(found.table, mark, ("NA",) * is_from_r, found.notes))
 
 
 def _refuse_other_formats(path: Path) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_logreg.table.labels import Label, trim
-from xl_logreg.table.read.spelling import read_texts
+from xl_logreg.table.read.spelling import plain_number
 
 # From UCI's and Weka's files, SAS and Stata. These are missing wherever they stand.
 MISSING_CODES = frozenset({"?", ".", *(f".{letter}" for letter in ascii_lowercase)})
@@ -41,7 +41,6 @@ def declared(missing_values: Sequence[Label], exactly: Sequence[str] = ()) -> De
             continue
         for text in filter(None, map(trim, [value, *value.split(";")])):
             texts.add(text.casefold())
-            spelled = read_texts([text], None)
-            if not (spelled.doubt or np.isnan(spelled.numbers[0])) and any(map(str.isdigit, text)):
-                numbers.append(float(spelled.numbers[0]))
+            if any(map(str.isdigit, text)) and not np.isnan(number := plain_number(text)):
+                numbers.append(number)
     return Declared(frozenset(texts), tuple(numbers), missing_values)
