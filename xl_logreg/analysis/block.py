@@ -8,7 +8,7 @@ import numpy as np
 
 from xl_logreg.analysis.layouts import LAYOUTS, Layout
 from xl_logreg.analysis.model import Model
-from xl_logreg.analysis.outputs import LONGEST_TEXT, Grid
+from xl_logreg.analysis.outputs import LONGEST_TEXT, CellRows
 from xl_logreg.analysis.rules import RULE, read_rules
 from xl_logreg.core import Array
 from xl_logreg.errors import LogRegError, shorten
@@ -25,7 +25,7 @@ _NOTE_HEADER = re.compile(r"Note \((\d+) terms(, by name)?(, picked columns)?\)"
 SELECT_ALL = "Select the whole LOGREG_FIT result, with its header row and its Note column."
 
 
-def write_block(model: Model) -> Grid:
+def write_block(model: Model) -> CellRows:
     layout, schema, rules = model.layout, model.design.schema, model.rules
     texts = [*model.terms, *rules]
     if len(longest := max(texts, key=len)) > LONGEST_TEXT:

@@ -15,7 +15,7 @@ from xl_logreg.notes import Note
 from xl_logreg.table.labels import Label
 from xl_logreg.table.read.table import Table
 
-Grid = list[list[Any]]
+CellRows = list[list[Any]]
 LONGEST_TEXT = 255  # Excel fails an array that holds a longer one
 NOT_AVAILABLE = "#N/A"
 
@@ -81,13 +81,13 @@ def as_pandas(result: Result, index: "pd.Index[Any] | None" = None) -> Any:
     return table
 
 
-def _table_cells(result: Result) -> Grid:
+def _table_cells(result: Result) -> CellRows:
     columns = ([field.heading, *as_cells(np.asarray(field.values))] for field in _columns(result))
     rows = zip(*columns, strict=True)
     return [[shorten(c, LONGEST_TEXT) if isinstance(c, str) else c for c in row] for row in rows]
 
 
-def noted_cells(result: Result) -> Grid:
+def noted_cells(result: Result) -> CellRows:
     """A header row and the values, with the notes in a last column."""
     (header, *rows), notes = _table_cells(result), _texts(result)
     rows += [[""] * len(header) for _ in range(min(len(notes), 8) - len(rows))]
@@ -167,7 +167,7 @@ def per_row(
 
 def _aligned_cells(
     table: Table, columns: Mapping[str, Array], missing: Array | None, notes: Sequence[Note] | None
-) -> Grid:
+) -> CellRows:
     header, start = table.top
     gaps = np.empty(0, int) if missing is None else np.flatnonzero(missing)
     blank_rows = gaps[table.blank_rows(gaps)].tolist() if len(gaps) else []

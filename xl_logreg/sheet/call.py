@@ -10,7 +10,7 @@ import pandas as pd
 from xl_logreg.analysis.block import write_block
 from xl_logreg.analysis.model import Model
 from xl_logreg.analysis.options import OPTIONS
-from xl_logreg.analysis.outputs import LONGEST_TEXT, Grid, as_cells, noted_cells
+from xl_logreg.analysis.outputs import LONGEST_TEXT, CellRows, as_cells, noted_cells
 from xl_logreg.analysis.result import Result
 from xl_logreg.analysis.settings import option_name
 from xl_logreg.errors import LogRegError, explain, shorten, speaking
@@ -24,7 +24,7 @@ FAILED = "#VALUE!"
 _SETTINGS_HEADERS = ("option", "options", "setting", "settings", "name")
 
 
-def call(name: str, values: Sequence[object]) -> Grid:
+def call(name: str, values: Sequence[object]) -> CellRows:
     """Never raises: a failure is an error cell with its message beside it."""
     function = FUNCTIONS[name]
     count = len(function.arguments)
@@ -116,7 +116,7 @@ def _settings(block: Any) -> Iterator[tuple[str, object]]:
             yield option_name(cell.removesuffix(":")), value
 
 
-def to_grid(result: Any) -> Grid:
+def to_grid(result: Any) -> CellRows:
     if isinstance(result, list):
         return result
     if isinstance(result, Model):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from xl_logreg.analysis.outputs import Grid
+from xl_logreg.analysis.outputs import CellRows
 from xl_logreg.books.live.exercise_charts import cost_chart, line_chart
 from xl_logreg.books.live.results import Results, failure
 from xl_logreg.books.live.setup import OUTCOME as OUTCOME_ROLE
@@ -105,7 +105,7 @@ def _put_own_line(live: Live, x: list[Any]) -> None:
 
 
 def _put_numbers(
-    live: Live, top: int, left: int, formula: str, grid: Grid, style: dict[str, Any]
+    live: Live, top: int, left: int, formula: str, grid: CellRows, style: dict[str, Any]
 ) -> None:
     sheet = live.sheets["Course"]
     spill(sheet, top, left, formula, grid, style)
@@ -174,7 +174,7 @@ def _put_steps(live: Live, x: list[Any]) -> None:
     sheet.raw.print_area(0, 0, _TABLES + 15, _RIGHT_HALF + 5)
 
 
-def _put_verdict(live: Live, row: int, title: str, left: int, grid: Grid) -> None:
+def _put_verdict(live: Live, row: int, title: str, left: int, grid: CellRows) -> None:
     sheet = live.sheets["Course"]
     steps, costs = (at(sheet, _TABLES + 1, left + offset, MOST_STEPS + 1) for offset in (0, 1))
     sheet.put(row, 0, title)

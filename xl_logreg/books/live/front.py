@@ -1,6 +1,6 @@
 """The first sheet: results, the main settings, a case to try, the chart and the model."""
 
-from xl_logreg.analysis.outputs import Grid
+from xl_logreg.analysis.outputs import CellRows
 from xl_logreg.analysis.predictions import score_dataset
 from xl_logreg.books import writer
 from xl_logreg.books.drop_downs import drop_down
@@ -79,7 +79,9 @@ def put_frame(live: Live) -> None:
     sheet.raw.print_area(0, 0, bottom, _MODEL + len(results.block[0]) - 1)
 
 
-def _put_figure(live: Live, row: int, label: str, formula: str, grid: Grid, style: Style) -> None:
+def _put_figure(
+    live: Live, row: int, label: str, formula: str, grid: CellRows, style: Style
+) -> None:
     """A failure's message spills into the next cell, but is read in the line at the top."""
     sheet = live.sheets["Fit"]
     sheet.put(row, 0, label)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from xl_logreg.analysis.outputs import Grid
+from xl_logreg.analysis.outputs import CellRows
 from xl_logreg.books.live.results import Results, failure
 from xl_logreg.books.live.sheets import MOST_COLUMNS, Live, call_text, dress_spill, spill_table
 from xl_logreg.books.writer import NOTE, RIGHT, Style, pixels
@@ -40,7 +40,7 @@ def put_performance(live: Live) -> None:
 
 
 def _put_table(
-    live: Live, left: int, formula: str, grid: Grid, styles: Sequence[Style], room: int
+    live: Live, left: int, formula: str, grid: CellRows, styles: Sequence[Style], room: int
 ) -> None:
     sheet = live.sheets["Performance"]
     for column, style in enumerate(styles):

@@ -8,7 +8,7 @@ import numpy as np
 
 from xl_logreg.analysis.fitted import Fitted
 from xl_logreg.analysis.odds import odds_of
-from xl_logreg.analysis.outputs import LONGEST_TEXT, Grid
+from xl_logreg.analysis.outputs import LONGEST_TEXT, CellRows
 from xl_logreg.books.cases import typical_case
 from xl_logreg.books.job import Job
 from xl_logreg.books.live.setup import IN_A_CASE, LISTED, Setup, set_up
@@ -20,12 +20,12 @@ from xl_logreg.sheet.catalogue import FUNCTIONS
 NO_PREDICTOR = "On the sheet Variables, give at least one column the role predictor."
 
 
-def failure(grid: Grid) -> str:
+def failure(grid: CellRows) -> str:
     """The message, if the result is a failure."""
     return grid[0][1] if grid[0][0] == FAILED else ""
 
 
-def _failed(error: LogRegError) -> Grid:
+def _failed(error: LogRegError) -> CellRows:
     return [[FAILED, shorten(str(error), LONGEST_TEXT)]]
 
 
@@ -33,7 +33,7 @@ def _failed(error: LogRegError) -> Grid:
 class Results:
     setup: Setup
     fitted: Fitted | None
-    block: Grid
+    block: CellRows
 
     @classmethod
     @np.errstate(all="ignore")
@@ -51,7 +51,7 @@ class Results:
                 raise
             return cls(setup, None, _failed(error))
 
-    def call(self, function: str, x: Grid | None = None) -> Grid:
+    def call(self, function: str, x: CellRows | None = None) -> CellRows:
         """The very call that the sheet will make, but with lambda as the fit chose it."""
         setup = self.setup
         values = {"model": self.block, "x": x or setup.x, "y": setup.y}
@@ -60,36 +60,36 @@ class Results:
         return call(function, [*arguments, [list(item) for item in settings.items()]])
 
     @cached_property
-    def cost(self) -> Grid:
+    def cost(self) -> CellRows:
         return self.call("LOGREG_COST")
 
     @cached_property
-    def accuracy(self) -> Grid:
+    def accuracy(self) -> CellRows:
         return self.call("LOGREG_ACCURACY")
 
     @cached_property
-    def metrics(self) -> Grid:
+    def metrics(self) -> CellRows:
         return self.call("LOGREG_METRICS")
 
     @cached_property
-    def confusion(self) -> Grid:
+    def confusion(self) -> CellRows:
         return self.call("LOGREG_CONFUSION")
 
     @cached_property
-    def probabilities(self) -> Grid:
+    def probabilities(self) -> CellRows:
         return self.call("LOGREG_PROB")
 
     @cached_property
-    def predictions(self) -> Grid:
+    def predictions(self) -> CellRows:
         return self.call("LOGREG_PREDICT")
 
     @cached_property
-    def described(self) -> Grid:
+    def described(self) -> CellRows:
         """Without "columns", so that it says how each column would be read if it were used."""
         return call("LOGREG_COLUMNS", [self.setup.x, self.setup.settings_cells, "columns", ""])
 
     @cached_property
-    def odds(self) -> Grid:
+    def odds(self) -> CellRows:
         if not self.fitted:
             return self.block
         try:
@@ -109,7 +109,7 @@ class Results:
         return first | (typical_case(self.fitted.dataset) if self.fitted else {})
 
     @property
-    def case_cells(self) -> Grid:
+    def case_cells(self) -> CellRows:
         return [[name, self.case[name]] for name in self.setup.having(*IN_A_CASE)]
 
     @property

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from xl_logreg.analysis.options import OPTIONS, Options, keyword
-from xl_logreg.analysis.outputs import Grid
+from xl_logreg.analysis.outputs import CellRows
 from xl_logreg.books.job import Job
 from xl_logreg.books.writer import column_cells
 from xl_logreg.errors import LogRegError
@@ -71,7 +71,7 @@ class Setup:
         return dict.fromkeys(OPTIONS, "") | derived | dict(self.chosen) | {"headers": True}
 
     @property
-    def settings_cells(self) -> Grid:
+    def settings_cells(self) -> CellRows:
         return [list(item) for item in self.settings.items()]
 
     @property

@@ -6,7 +6,7 @@ from typing import Any
 
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_range_abs
 
-from xl_logreg.analysis.outputs import Grid
+from xl_logreg.analysis.outputs import CellRows
 from xl_logreg.books.live.results import Results
 from xl_logreg.books.live.setup import Setup
 from xl_logreg.books.writer import HEADER, INPUT, NOTE, WRAPPED, Book, Sheet, Style
@@ -49,13 +49,13 @@ def blank_kept(reference: str) -> str:
     return f'IF({reference}&""="","",{reference})'
 
 
-def spill(sheet: Sheet, row: int, column: int, formula: str, grid: Grid, style: Style) -> None:
+def spill(sheet: Sheet, row: int, column: int, formula: str, grid: CellRows, style: Style) -> None:
     """The formula and its first cell. The caller writes the other cells, in their own styles."""
     sheet.spill(row, column, (len(grid), len(grid[0])), f"={formula}", grid[0][0], style)
 
 
 def spill_table(
-    sheet: Sheet, top: int, left: int, formula: str, grid: Grid, styles: Sequence[Style] = ()
+    sheet: Sheet, top: int, left: int, formula: str, grid: CellRows, styles: Sequence[Style] = ()
 ) -> None:
     """With a header row, and a style for each column."""
     looks = [*styles, *[{}] * len(grid[0])]
