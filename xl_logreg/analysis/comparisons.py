@@ -67,11 +67,9 @@ def comparisons_of(fitted: Fitted, contrasts: list[Contrast], found: Intervals) 
         classes, versus = ([0, label], name) if len(names) > 1 else (slice(None), "")
         for contrast in contrasts:
             counts = np.array([contrast.before_counts, contrast.after_counts])[:, classes]
-            comparisons.append(
-                Comparison(
-                    contrast, versus, counts, *next(figures), _clusters(fitted, cases, contrast)
-                )
-            )
+            ratio, lower, upper, p = next(figures)
+            fewest = _clusters(fitted, cases, contrast)
+            comparisons.append(Comparison(contrast, versus, counts, ratio, lower, upper, p, fewest))
     return comparisons
 
 

@@ -107,7 +107,7 @@ def _tamed(step: Array, hessian: Array, gradient: Array, coefficients: Array) ->
 
 def _relative_size(step: Array, coefficients: Array) -> float:
     if len(step) < 12:  # where numpy's calls cost more than the arithmetic
-        sizes = [
+        sizes: list[float] = [
             abs(s) / (abs(c) + 1.0)
             for s, c in zip(step.tolist(), coefficients.tolist(), strict=False)
         ]

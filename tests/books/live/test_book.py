@@ -187,6 +187,6 @@ def test_the_chart_refuses_a_damaged_block(sample_workbook, row, column, value, 
 def test_a_workbook_that_starts_with_the_wrong_outcome_says_where_to_change_it(folder):
     x, y = [["Ill"], *([own] for own in Y)], [["Dose"], *([own + 0.5] for own in X)]
     path = actions.write_workbook(Gathered(x, y, []), str(folder / "a.xlsx"), Book.finish)
-    with open(path, "rb") as file:
+    with path.open("rb") as file:
         front = openpyxl.load_workbook(file, data_only=True)["Fit"]
     assert "Dose" in front["A2"].value and "sheet Variables" in front["A3"].value
