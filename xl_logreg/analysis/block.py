@@ -15,7 +15,7 @@ from xl_logreg.errors import LogRegError, shorten
 from xl_logreg.notes import Note
 from xl_logreg.table.dataset import Schema, look_made_up
 from xl_logreg.table.design import Design
-from xl_logreg.table.design.terms import Level, Missing, read_term
+from xl_logreg.table.design.terms import Level, Missing, Term, read_term
 from xl_logreg.table.labels import label_text
 from xl_logreg.table.read.cells import ErrorCell, is_blank, read_cell
 from xl_logreg.table.read.source import Rows
@@ -50,6 +50,14 @@ def write_block(model: Model) -> CellRows:
 
 
 def read_block(rows: Rows) -> Model:
+    """A formula that is filled down reads the same block for every row, so a few are kept."""
+    return _read_block(
+        tuple(tuple(c if type(c) in (str, float) else read_cell(c) for c in row) for row in rows)
+    )
+
+
+@lru_cache(maxsize=16)
+def _read_block(rows: Rows) -> Model:
     (_, *headers, last), body = map(str, rows[0] if len(rows[0]) > 1 else ("", "")), rows[1:]
     texts = [cell if isinstance(cell := row[0], str) else cell_text(cell) for row in body]
     stated = _NOTE_HEADER.fullmatch(last)
@@ -72,7 +80,7 @@ def read_block(rows: Rows) -> Model:
             f"The model's first term is not {layout.constants[0]}. Restore the order of its rows."
         )
     end = next((at for at, text in enumerate(texts) if RULE.fullmatch(text)), len(texts))
-    design = read_design(tuple(texts[start:end]), start + 2)
+    design = read_design(texts[start:end], start + 2)
     named = bool(stated[2]) or not look_made_up(design.levels)
     schema = Schema(design.levels, named, bool(stated[3]))
     schema, miss_cost = read_rules(texts[end:], end + 2, schema)
@@ -111,8 +119,7 @@ def cell_text(cell: object) -> str:
     return "" if value is None or isinstance(value, ErrorCell) else label_text(value)
 
 
-@lru_cache(maxsize=16)  # a formula that is filled down reads the same block for every row
-def read_design(texts: tuple[str, ...], first_row: int) -> Design:
+def read_design(texts: Sequence[str], first_row: int) -> Design:
     terms = []
     kinds: dict[str, bool] = {}
     for row, text in enumerate(texts, first_row):
@@ -126,10 +133,11 @@ def read_design(texts: tuple[str, ...], first_row: int) -> Design:
             )
         terms.append(term)
     design = Design.of(terms)
+    firsts: dict[Term, int] = {}
     listed = {term[0] for term in terms if len(term) == 1}
     for row, term in enumerate(terms, first_row):
         is_stray = any(isinstance(factor, Level) and factor not in listed for factor in term)
-        if is_stray or terms.index(term) < row - first_row:
+        if is_stray or firsts.setdefault(term, row) < row:
             raise LogRegError(
                 f'Model, row {row}: "{shorten(texts[row - first_row])}" repeats a term, or has a '
                 "level without a row of its own. Correct it, or fit again."

@@ -100,7 +100,7 @@ def _named_coefficients(rows: Rows) -> Model:
         )
     numbers = read_coefficients([row[1:] for row in body], 1 + has_header)
     order = [*constants, *(at for at in range(len(body)) if at not in constants)]
-    design = read_design(tuple(texts[at] for at in order[1:]), 2 + has_header)
+    design = read_design([texts[at] for at in order[1:]], 2 + has_header)
     design = design._replace(schema=Schema(design.levels, not look_made_up(design.levels)))
     model = Model(design, None, numbers[:, order])
     return checked(model, model.layout)
