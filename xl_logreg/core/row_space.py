@@ -51,7 +51,8 @@ class RowSpace:
     def projected(self, x: Matrix) -> Array:
         """Other rows in these coordinates."""
         rows = (np.asarray(x) - self.origin) * self.scales
-        return np.asarray(solve_triangular(self.mixing, self.spanning @ rows.T, trans="T").T)
+        # scipy's triangular solver would wake its own BLAS threads, which compete with numpy's.
+        return np.asarray(np.linalg.solve(self.mixing.T, self.spanning @ rows.T).T)
 
     def lifted(self, coefficients: Array) -> Array:
         """The coefficients of the original columns."""
