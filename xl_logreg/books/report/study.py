@@ -29,8 +29,8 @@ from xl_logreg.core import Array
 from xl_logreg.progress import stage
 from xl_logreg.table.read.cells import is_blank
 
-# Profiles cost rows times terms squared. Within either limit, they add under half to a report.
-MOST_PROFILING, FEW_TERMS = 5e7, 20
+# Profiles cost rows times terms squared. Past both limits, they would take much of the wait.
+MOST_PROFILING, FEW_TERMS = 2e7, 20
 
 
 @dataclass(frozen=True)
