@@ -16,10 +16,10 @@ from xl_logreg.sheet import selection
 from xl_logreg.sheet.call import read_pairs
 from xl_logreg.table.labels import label_key, label_text
 from xl_logreg.table.names import named_columns, signed_columns
+from xl_logreg.table.read.glance import Kind, glance_at
 from xl_logreg.table.read.grid import Grid, grid_of
 from xl_logreg.table.read.header import Top, column_names, find_top, headings_of
 from xl_logreg.table.read.missing import declared
-from xl_logreg.table.read.profile import Kind, profile_of
 from xl_logreg.table.read.source import Cells, as_source
 
 _LISTS_OF_COLUMNS = ("columns", "categorical", "axes")
@@ -111,10 +111,10 @@ def _has_a_value_as_name(grid: Grid, top: Top) -> bool:
     """As in a column Smoker that holds Smoker and Non-smoker."""
     if top.header is None:
         return False
-    profile = profile_of([grid[top.header :]])
-    header = profile.rows[0]
-    words = set(header.places(Kind.TEXT, profile.used)) - set(profile.numeric)
+    glance = glance_at([grid[top.header :]])
+    header = glance.rows[0]
+    words = set(header.places(Kind.TEXT, glance.used)) - set(glance.numeric)
     return any(
-        (profile.is_repetitive(j) and profile.recurs(header, j)) or profile.recurs_nearby(header, j)
+        (glance.is_repetitive(j) and glance.recurs(header, j)) or glance.recurs_nearby(header, j)
         for j in words
     )

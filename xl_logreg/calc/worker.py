@@ -8,7 +8,7 @@ import time
 from functools import partial
 from typing import Any, BinaryIO
 
-from xl_logreg.calc.extension.errors import NAMES, NOT_AVAILABLE, VALUE_ERROR, as_error
+from xl_logreg.calc.extension.error_values import NAMES, NOT_AVAILABLE, VALUE_ERROR, as_error
 from xl_logreg.errors import explain, speaking
 from xl_logreg.progress import showing
 from xl_logreg.sheet.call import call

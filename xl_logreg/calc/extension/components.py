@@ -19,7 +19,7 @@ from .blanks import restore_blanks
 from .button import Buttons
 from .client import Worker, WorkerError
 from .document import CalcHost, later, service
-from .errors import VALUE_ERROR, as_error
+from .error_values import VALUE_ERROR, as_error
 from .selection import Gathered, SelectionError, gather, redraw
 from .upkeep import upkeep_of
 

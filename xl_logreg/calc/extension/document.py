@@ -10,7 +10,7 @@ import unohelper
 from com.sun.star.awt import Size, XCallback
 from com.sun.star.beans import PropertyValue
 
-from .errors import NAMES
+from .error_values import NAMES
 from .selection import PICTURE
 
 FORMULAS, CONTENTS, DATE_FORMAT = 16, 23, 2  # from CellFlags and NumberFormat

@@ -4,7 +4,7 @@ from typing import Any
 
 from com.sun.star.sheet.FormulaResult import ERROR
 
-from .errors import VALUE_ERROR
+from .error_values import VALUE_ERROR
 
 _BAR, _TEXT_BAR, _WARNING = "xl_logreg", "xl_logreg_text", 2
 _ABOUT_TEXT = (

@@ -8,9 +8,9 @@ from xlsxwriter.utility import xl_col_to_name
 
 from xl_logreg.notes import Note
 from xl_logreg.table import Array
+from xl_logreg.table.read.glance import Glance, Kind, Row, examined, glance_at
 from xl_logreg.table.read.grid import Grid
 from xl_logreg.table.read.header import row_span
-from xl_logreg.table.read.profile import Kind, Profile, Row, examined, profile_of
 from xl_logreg.table.read.titles import likeliest_header
 
 _ROWS_COUNTED = 5000
@@ -66,14 +66,14 @@ def _column_span(columns: range) -> str:
 def _table_rows(grid: Grid) -> range:
     runs = _runs(grid.filled_rows())
     longest = _main_run(grid, runs)
-    profile = profile_of([grid[longest.start : longest.stop]])
-    header = likeliest_header(profile)
-    start = longest.start if _starts_afresh(grid[: longest.start], profile, header) else 0
-    names = likeliest_header(profile_of([grid[start:]]))
-    while runs[-1] != longest and _is_unlike(grid[runs[-1].start : runs[-1].stop], profile, names):
+    glance = glance_at([grid[longest.start : longest.stop]])
+    header = likeliest_header(glance)
+    start = longest.start if _starts_afresh(grid[: longest.start], glance, header) else 0
+    names = likeliest_header(glance_at([grid[start:]]))
+    while runs[-1] != longest and _is_unlike(grid[runs[-1].start : runs[-1].stop], glance, names):
         runs.pop()
     stop = runs[-1].stop
-    while stop > longest.start + 2 and _is_footnote(grid[stop - 1 : stop], profile):
+    while stop > longest.start + 2 and _is_footnote(grid[stop - 1 : stop], glance):
         stop -= 1
     return range(start, stop)
 
@@ -84,67 +84,65 @@ def _main_run(grid: Grid, runs: list[range]) -> range:
     first = next((run for run in runs if len(run) > _FEWEST_ROWS), longest)
     if first.start >= longest.start:
         return longest
-    profile = profile_of([grid[first.start : first.stop]])
-    header, below = likeliest_header(profile), examined([grid[longest.start : longest.stop]])
-    is_list = not _is_header(below[0], profile) and _has_labels(below, profile)
-    return first if _is_header(header, profile) and is_list else longest
+    glance = glance_at([grid[first.start : first.stop]])
+    header, below = likeliest_header(glance), examined([grid[longest.start : longest.stop]])
+    is_list = not _is_header(below[0], glance) and _has_labels(below, glance)
+    return first if _is_header(header, glance) and is_list else longest
 
 
-def _has_labels(rows: list[Row], profile: Profile) -> bool:
+def _has_labels(rows: list[Row], glance: Glance) -> bool:
     """Whether several rows have words alone in a column where the table has numbers."""
-    return len(rows) > 1 and any(
-        all(r.kinds[j] is Kind.TEXT for r in rows) for j in profile.numeric
-    )
+    return len(rows) > 1 and any(all(r.kinds[j] is Kind.TEXT for r in rows) for j in glance.numeric)
 
 
-def _is_header(row: Row, profile: Profile) -> bool:
-    words = row.places(Kind.TEXT, profile.used)
-    return len(words) > 1 and set(words) >= set(profile.numeric) and Kind.NUMBER not in row.kinds
+def _is_header(row: Row, glance: Glance) -> bool:
+    words = row.places(Kind.TEXT, glance.used)
+    return len(words) > 1 and set(words) >= set(glance.numeric) and Kind.NUMBER not in row.kinds
 
 
-def _starts_afresh(above: Grid, profile: Profile, header: Row) -> bool:
+def _starts_afresh(above: Grid, glance: Glance, header: Row) -> bool:
     """Whether the longest block has a header of its own, below figures that have another."""
-    if not (profile.numeric and _is_header(header, profile)):
+    if not (glance.numeric and _is_header(header, glance)):
         return False
     rows = examined([above])
     is_repeated = any(row.cells == header.cells for row in rows)
-    return any(map(profile.is_plain_data, rows)) and not is_repeated
+    return any(map(glance.is_plain_data, rows)) and not is_repeated
 
 
-def _is_unlike(block: Grid, profile: Profile, names: Row) -> bool:
+def _is_unlike(block: Grid, glance: Glance, names: Row) -> bool:
     """Whether a block below has another header, labels for numbers, or cells that are amiss."""
     rows = examined([block])
-    if profile.numeric and _is_header(rows[0], profile):
+    if glance.numeric and _is_header(rows[0], glance):
         return rows[0].cells != names.cells
-    if _has_labels(rows, profile):
+    if _has_labels(rows, glance):
         return True
     amiss = 0
-    for place in profile.used:
+    for place in glance.used:
         own = Counter(row.key(place) for row in rows)
         for row in rows:
             key, kind = row.key(place), row.kinds[place]
-            is_new = own[key] == 1 and not profile.counts[place][key]
+            is_new = own[key] == 1 and not glance.counts[place][key]
             amiss += (
                 kind is Kind.BLANK
-                or (kind is Kind.TEXT and place in profile.numeric)
-                or (is_new and profile.is_repetitive(place))
+                or (kind is Kind.TEXT and place in glance.numeric)
+                or (is_new and glance.is_repetitive(place))
             )
     has_words = any(Kind.TEXT in row.kinds for row in rows)
-    is_sparse = all(map(profile.is_sparse, rows)) and len(profile.used) > 2
-    return 2 * amiss > len(rows) * len(profile.used) and (has_words or is_sparse)
+    is_sparse = all(map(glance.is_sparse, rows)) and len(glance.used) > 2
+    return 2 * amiss > len(rows) * len(glance.used) and (has_words or is_sparse)
 
 
-def _is_footnote(last: Grid, profile: Profile) -> bool:
+def _is_footnote(last: Grid, glance: Glance) -> bool:
     """A lone text where the table has numbers."""
-    return len(profile.used) > 1 and any(
-        row.kinds.count(Kind.BLANK) == len(row.kinds) - 1 and row.places(Kind.TEXT, profile.numeric)
+    return len(glance.used) > 1 and any(
+        row.kinds.count(Kind.BLANK) == len(row.kinds) - 1 and row.places(Kind.TEXT, glance.numeric)
         for row in examined([last])
     )
 
 
 def _is_shaped_alike(block: Grid, table: Grid, rows: range) -> bool:
     """Whether a block beside the table is named on the same row, and runs down with it."""
-    top = rows.start + likeliest_header(profile_of([table[rows.start :]])).position
+    top = rows.start + likeliest_header(glance_at([table[rows.start :]])).position
     first, *below = examined([block[top:]]) or [Row(-1, (), [])]
     if first.position or Kind.BLANK in first.kinds:
         return False

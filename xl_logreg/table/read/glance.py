@@ -45,7 +45,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Profile:
+class Glance:
     parts: Sequence[Rows]  # side by side
     rows: list[Row]  # the first that are not blank
     used: list[int]
@@ -118,13 +118,13 @@ def is_year(key: str) -> bool:
     return len(key) == 4 and key.isdecimal() and 1900 <= int(key) <= 2100
 
 
-def profile_of(parts: Sequence[Rows], missing: Declared = NO_CODES) -> Profile:
+def glance_at(parts: Sequence[Rows], missing: Declared = NO_CODES) -> Glance:
     rows = examined(parts, missing)
     # The lower half is data, whatever titles and names are above it.
     columns = list(map(Counter, zip(*(row.kinds for row in rows[len(rows) // 2 :]), strict=True)))
     used = [j for j, kinds in enumerate(columns) if kinds[Kind.BLANK] < kinds.total()]
     numeric = [j for j in used if columns[j][Kind.NUMBER] >= max(columns[j][Kind.TEXT], 1)]
-    return Profile(parts, rows, used, numeric)
+    return Glance(parts, rows, used, numeric)
 
 
 def examined(parts: Sequence[Rows], missing: Declared = NO_CODES) -> list[Row]:
