@@ -19,6 +19,7 @@ def test_on_windows_python(tmp_path, sample_workbook):
     shutil.copytree(
         ROOT / "tests", tmp_path / "tests", ignore=shutil.ignore_patterns("__pycache__")
     )
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     result = windows_python(
         folder,
