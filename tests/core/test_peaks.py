@@ -3,7 +3,7 @@ import pytest
 
 import xl_logreg as lr
 from tests.support.cells import close
-from tests.support.firth import cost, least_cost, skewed_table
+from tests.support.firth import cost, least_cost, skewed_table, with_its_farthest_row_repeated
 
 
 def test_one_far_value_does_not_hold_the_fit_at_a_lower_peak():
@@ -16,6 +16,13 @@ def test_no_independent_restart_finds_a_higher_peak(seed):
     x, y = skewed_table(seed)
     design, found = np.c_[np.ones(len(y)), x], lr.fit(x, y).matrix[0]
     assert cost(found, design, y)[0] < least_cost(design, y, found, 8) + 1e-6
+
+
+@pytest.mark.parametrize("seed", [23, 187, 213, 275])
+def test_far_rows_that_are_alike_are_let_go_together(seed):
+    x, y = with_its_farthest_row_repeated(seed)
+    design, found = np.c_[np.ones(len(y)), x], lr.fit(x, y, method="firth").matrix[0]
+    assert cost(found, design, y)[0] < least_cost(design, y, found, 10) + 1e-6
 
 
 @pytest.mark.parametrize(("seed", "rows"), [(0, 60), (1, 400), (2, 3000), (3, 12_000)])

@@ -19,6 +19,14 @@ def skewed_table(seed):
     return x, y
 
 
+def with_its_farthest_row_repeated(seed):
+    """Exactly, as a capped value would be, or nearly."""
+    (x, y), generator = skewed_table(seed), np.random.default_rng(seed)
+    rows = [np.abs(x / x.std(axis=0)).max(axis=1).argmax()] * generator.integers(1, 7)
+    noise = generator.choice([0, 0.01, 0.1]) * generator.normal(size=x[rows].shape)
+    return np.r_[x, x[rows] * (1 + noise * (x[rows] != 1))], np.r_[y, y[rows]]
+
+
 def cost(coefficients, design, y):
     """With its gradient."""
     scores = design @ coefficients

@@ -23,6 +23,8 @@ from xl_logreg.core.solver import APPROXIMATE, Solution, minimise
 
 STRAINED = 0.05  # twice what the other rows would gain, to first order, if a held row were let go
 UNEVEN = 1.0  # the variance of a row's score, apart from what it shares with its like
+ALIKE = 0.7  # of a row's move: rows that follow it this far are let go with it
+SHARED = 0.7  # a leverage that no row of a group reaches, though together they do
 MOST_CHOICES = 6  # of each kind, at one peak
 RELEASE = 20.0  # log odds at which a row carries no information
 NEARLY_AS_HIGH = 3.0  # a peak this close to the highest may lead to a higher one
@@ -173,18 +175,45 @@ class _Rows:
     def releases(self) -> list[_Choice]:
         """Rows that the penalty holds at the boundary against the pull of the others."""
         basis, y = self.likelihood.basis, self.likelihood.problem.y
-        (rows,) = (self.leverages > 0.2).nonzero()
         pulls = self.weights * (0.5 - y - self.tilts / 2) - self.leverages * self.tilts / 2
+        (alone,) = (self.leverages > 0.2).nonzero()
+        leaders, shared_pulls, shared_holds = self._held_together(pulls)
+        rows = np.array([*alone, *leaders], dtype=int)
         spreads = basis.block(rows).T @ self.free_root
         variances = np.square(spreads).sum(axis=1)
         total = basis.from_native(basis.sums(pulls, slice(None))) @ self.free_root
-        others = np.abs(spreads @ total - pulls[rows] * variances)
-        reaches = others / np.maximum(1 - self.curvatures[rows] * variances, 1e-12)
+        others = np.abs(spreads @ total - np.append(pulls[alone], shared_pulls) * variances)
+        holds = np.append(self.curvatures[alone], shared_holds) * variances
+        reaches = others / np.maximum(1 - holds, 1e-12)
         strains = reaches * others / np.maximum(variances, 1e-6)
-        chosen = [at for at in np.argsort(-strains)[:MOST_CHOICES] if strains[at] > STRAINED]
+        strained = {rows[at]: at for at in np.argsort(-strains) if strains[at] > STRAINED}
         return [
-            _Choice(rows[at], max(RELEASE, reaches[at]) * (2.0 * y[rows[at]] - 1)) for at in chosen
+            _Choice(row, max(RELEASE, reaches[at]) * (2.0 * y[row] - 1))
+            for row, at in islice(strained.items(), MOST_CHOICES)
         ]
+
+    def _held_together(self, pulls: Array) -> tuple[list[int], list[float], list[float]]:
+        """Far-out rows that are alike share one hold, so none seems strained on its own.
+
+        For each such group: its leading row, and its pull and curvature as if it were that row.
+        """
+        waiting = self.leverages * ((self.leverages < SHARED) & (self.variances > UNEVEN))
+        leaders, shared_pulls, curvatures = [], [], []
+        for _ in range(MOST_CHOICES):
+            row = int(waiting.argmax())
+            if not waiting[row] > 0:
+                break
+            spread = self.likelihood.basis.block(np.array([row]))[:, 0] @ self.free_root
+            variance = max(spread @ spread, 1e-6)
+            moves = self._shifts(self.free_root @ spread) / variance
+            (group,) = (moves > ALIKE).nonzero()
+            waiting[row] = waiting[group] = 0
+            curvature = float(self.curvatures[group] @ moves[group] ** 2)
+            if len(group) > 1 and curvature * variance > SHARED:
+                leaders.append(row)
+                shared_pulls.append(float(pulls[group] @ moves[group]))
+                curvatures.append(curvature)
+        return leaders, shared_pulls, curvatures
 
     def captures(self) -> list[_Choice]:
         """Rows whose scores are uncertain enough to be brought to the boundary.
@@ -198,15 +227,15 @@ class _Rows:
             if len(found) == MOST_CHOICES or not uneven.max() > UNEVEN:
                 break
             row = int(np.where(uneven > UNEVEN, gains, -np.inf).argmax())
-            links = self._products(basis.block(np.array([row]))[:, 0] @ self.root)
+            links = self._shifts(self.root @ (basis.block(np.array([row]))[:, 0] @ self.root))
             likeness = self.curvatures * links**2 / self.variances[row]
             mean = basis.from_native(basis.sums(likeness * self.tilts, slice(None))) @ self.root
-            distances = squares - 2 * self.tilts * self._products(mean) + mean @ mean
+            distances = squares - 2 * self.tilts * self._shifts(self.root @ mean) + mean @ mean
             if distances[row] > UNEVEN:
                 found.append(_Choice(row, -self.scores[row]))
             uneven = np.minimum(uneven, distances)
             uneven[row] = 0
         return found
 
-    def _products(self, whitened: Array) -> Array:
-        return np.concatenate(list(self.likelihood.shifts(self.root @ whitened)), axis=1)[0]  # type: ignore[no-any-return]
+    def _shifts(self, step: Array) -> Array:
+        return np.concatenate(list(self.likelihood.shifts(step)), axis=1)[0]  # type: ignore[no-any-return]
