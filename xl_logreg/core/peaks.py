@@ -5,7 +5,7 @@ such row gives a choice, to hold it there or to let it go, and each choice can h
 The search starts again with a few choices reversed. Most tables offer none.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, islice
@@ -115,7 +115,7 @@ def _restarts(likelihood: Likelihood, working: Array, free: Array) -> Iterator[A
         return
 
     def reversing(*choices: _Choice) -> Array:
-        spreads = likelihood.basis.block(np.array([choice.row for choice in choices])).T @ root
+        spreads = rows.spreads([choice.row for choice in choices], root)
         changes = [choice.change for choice in choices]
         return np.asarray(working + root @ np.linalg.lstsq(spreads, changes, rcond=1e-6)[0])
 
@@ -136,6 +136,14 @@ def _restarts(likelihood: Likelihood, working: Array, free: Array) -> Iterator[A
 class _Choice(NamedTuple):
     row: int
     change: float  # in its score
+
+
+class _Hold(NamedTuple):
+    """One row, or a group as if it were its leading row."""
+
+    row: int
+    pull: float
+    curvature: float
 
 
 @dataclass(frozen=True)
@@ -172,19 +180,25 @@ class _Rows:
     def leverages(self) -> Array:
         return np.asarray(self.curvatures * self.variances)
 
+    def spreads(self, rows: Sequence[int], root: Array) -> Array:
+        """How each row's score moves along each column of `root`."""
+        return np.asarray(self.likelihood.basis.block(np.array(rows, dtype=int)).T @ root)
+
     def releases(self) -> list[_Choice]:
         """Rows that the penalty holds at the boundary against the pull of the others."""
         basis, y = self.likelihood.basis, self.likelihood.problem.y
         pulls = self.weights * (0.5 - y - self.tilts / 2) - self.leverages * self.tilts / 2
-        (alone,) = (self.leverages > 0.2).nonzero()
-        leaders, shared_pulls, shared_holds = self._held_together(pulls)
-        rows = np.array([*alone, *leaders], dtype=int)
-        spreads = basis.block(rows).T @ self.free_root
+        alone = np.flatnonzero(self.leverages > 0.2).tolist()
+        holds = [_Hold(row, pulls[row], self.curvatures[row]) for row in alone]
+        holds += self._held_together(pulls)
+        if not holds:
+            return []
+        rows, own_pulls, curvatures = zip(*holds, strict=True)
+        spreads = self.spreads(rows, self.free_root)
         variances = np.square(spreads).sum(axis=1)
         total = basis.from_native(basis.sums(pulls, slice(None))) @ self.free_root
-        others = np.abs(spreads @ total - np.append(pulls[alone], shared_pulls) * variances)
-        holds = np.append(self.curvatures[alone], shared_holds) * variances
-        reaches = others / np.maximum(1 - holds, 1e-12)
+        others = np.abs(spreads @ total - own_pulls * variances)
+        reaches = others / np.maximum(1 - curvatures * variances, 1e-12)
         strains = reaches * others / np.maximum(variances, 1e-6)
         strained = {rows[at]: at for at in np.argsort(-strains) if strains[at] > STRAINED}
         return [
@@ -192,28 +206,21 @@ class _Rows:
             for row, at in islice(strained.items(), MOST_CHOICES)
         ]
 
-    def _held_together(self, pulls: Array) -> tuple[list[int], list[float], list[float]]:
-        """Far-out rows that are alike share one hold, so none seems strained on its own.
-
-        For each such group: its leading row, and its pull and curvature as if it were that row.
-        """
+    def _held_together(self, pulls: Array) -> Iterator[_Hold]:
+        """Far-out rows that are alike share one hold, so none seems strained on its own."""
         waiting = self.leverages * ((self.leverages < SHARED) & (self.variances > UNEVEN))
-        leaders, shared_pulls, curvatures = [], [], []
         for _ in range(MOST_CHOICES):
             row = int(waiting.argmax())
             if not waiting[row] > 0:
                 break
-            spread = self.likelihood.basis.block(np.array([row]))[:, 0] @ self.free_root
+            spread = self.spreads([row], self.free_root)[0]
             variance = max(spread @ spread, 1e-6)
             moves = self._shifts(self.free_root @ spread) / variance
             (group,) = (moves > ALIKE).nonzero()
             waiting[row] = waiting[group] = 0
             curvature = float(self.curvatures[group] @ moves[group] ** 2)
             if len(group) > 1 and curvature * variance > SHARED:
-                leaders.append(row)
-                shared_pulls.append(float(pulls[group] @ moves[group]))
-                curvatures.append(curvature)
-        return leaders, shared_pulls, curvatures
+                yield _Hold(row, float(pulls[group] @ moves[group]), curvature)
 
     def captures(self) -> list[_Choice]:
         """Rows whose scores are uncertain enough to be brought to the boundary.
@@ -227,7 +234,7 @@ class _Rows:
             if len(found) == MOST_CHOICES or not uneven.max() > UNEVEN:
                 break
             row = int(np.where(uneven > UNEVEN, gains, -np.inf).argmax())
-            links = self._shifts(self.root @ (basis.block(np.array([row]))[:, 0] @ self.root))
+            links = self._shifts(self.root @ self.spreads([row], self.root)[0])
             likeness = self.curvatures * links**2 / self.variances[row]
             mean = basis.from_native(basis.sums(likeness * self.tilts, slice(None))) @ self.root
             distances = squares - 2 * self.tilts * self._shifts(self.root @ mean) + mean @ mean
